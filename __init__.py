@@ -1,0 +1,17 @@
+"""A corpus warehouse for linguists and media researchers. Start with `lexhouse.open()`."""
+
+import os
+
+from .api import Warehouse
+from .warehouse.errors import LexhouseError
+
+__version__ = "0.1.0"
+__all__ = ["LexhouseError", "Warehouse", "open"]
+
+
+def open(path: str | os.PathLike[str] | None = None, *, memory: str | None = None) -> Warehouse:
+    """The warehouse at `path`, else at $LEXHOUSE_WAREHOUSE, else `lexhouse.duckdb`.
+
+    No connection is held between calls. `memory`, such as "8GiB", caps what each call may use.
+    """
+    return Warehouse(path, memory=memory)

@@ -1,0 +1,1 @@
+"""Spaces, shifts, differences, classification and evaluation."""

@@ -1,0 +1,1 @@
+"""From files to tables: readers, tokens, lemmas, boilerplate and alignment."""

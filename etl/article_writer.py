@@ -1,0 +1,101 @@
+"""Writing articles and their tokens, a batch at a time."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from ..warehouse.errors import LexhouseError
+from ..warehouse.resources import limits
+from ..warehouse.session import Session
+from ..warehouse.tokens import offsets
+from .lexicon import Encoded, Lexicon
+from .readers.articles import Article
+from .tagger import Tagger
+
+
+class ArticleWriter:
+    def __init__(self, session: Session, run_id: int, tagger: Tagger | None) -> None:
+        self._session, self._run_id, self._tagger = session, run_id, tagger
+        self._lexicons: dict[str, Lexicon] = {}
+        self._waiting: dict[tuple[str, bool], list[tuple[int, int, Article]]] = defaultdict(list)
+        self._characters = 0
+        self._batch = min(24_000_000, limits().memory // 100) // (20 if tagger else 1)
+        # Ids of dropped articles that a result still names are not used again.
+        self.next_id = 1 + session.value(
+            """select coalesce(max(article_id), 0) from (
+                   select article_id from articles union all select article_id from comparison_articles
+                   union all select greatest(article_a, article_b) from alignments)"""
+        )
+        self.tokens = 0
+
+    def add(self, article: Article, digest: int) -> int:
+        self._waiting[article.lang, article.tokens is not None].append((self.next_id, digest, article))
+        self.next_id += 1
+        self._characters += len(article.text or "") + len(article.title or "") + 200
+        if self._characters > self._batch:
+            self.flush()
+        return self.next_id - 1
+
+    def flush(self) -> None:
+        for (lang, _), batch in self._waiting.items():
+            ids, digests, articles = zip(*batch, strict=True)
+            self._write(np.array(ids, np.int32), digests, articles, self._encode(lang, articles))
+        self._waiting.clear()
+        self._characters = 0
+
+    def _encode(self, lang: str, articles: Sequence[Article]) -> Encoded:
+        """Each article's title and then its body, as two texts."""
+        if lang not in self._lexicons:
+            self._lexicons[lang] = Lexicon(self._session, lang)
+        lexicon = self._lexicons[lang]
+        if articles[0].tokens is not None:
+            # A tagged file's title has no tags, and is often repeated in the body: it is stored, not counted.
+            return lexicon.encode_tagged([part for each in articles for part in ([], each.tokens or [])])
+        texts = [text or "" for each in articles for text in (each.title, each.text)]
+        if self._tagger is None:
+            return lexicon.encode(texts)
+        if self._tagger.lang not in (lang, "xx"):
+            raise LexhouseError(
+                f'{articles[0].file}, row {articles[0].row}: the text is in "{lang}", '
+                f'and the tagger is for "{self._tagger.lang}".'
+            )
+        return lexicon.encode_tagged(self._tagger.tag(texts))
+
+    def _write(self, ids: np.ndarray, digests: Sequence[int], articles: Sequence[Article], encoded: Encoded) -> None:
+        forms, spacing, parts = encoded
+        lengths = parts[::2] + parts[1::2]
+        starts = offsets(lengths)
+        (marks,) = self._session.arrays("select form_id from forms where is_punctuation")
+        is_mark = np.isin(forms, marks, kind="table")
+        words_before = np.concatenate([np.zeros(1, np.int32), np.cumsum(~is_mark, dtype=np.int32)])
+        word_starts = words_before[starts]
+        tokens = {
+            "article_id": np.repeat(ids, lengths),
+            "position": np.arange(len(forms), dtype=np.int32) - np.repeat(starts[:-1].astype(np.int32), lengths),
+            "word_position": pa.array(words_before[:-1] - np.repeat(word_starts[:-1], lengths), mask=is_mark),
+            "form_id": forms,
+            "spacing": spacing.astype(np.int16),
+        }
+        self._session.insert("tokens", pa.table(tokens))
+        columns = {
+            name: pa.array([getattr(each, name) for each in articles], pa.large_string())
+            for name in ("source", "external_id", "title", "text", "lang")
+        } | {
+            "article_id": ids,
+            "published": pa.array([each.published for each in articles], pa.date32()),
+            "published_precision": pa.array([each.precision for each in articles], pa.string()),
+            "meta": [meta_json(each) for each in articles],
+            "title_tokens": parts[::2],
+            "n_tokens": lengths,
+            "n_words": np.diff(word_starts),
+            "digest": digests,
+        }
+        self._session.insert("articles", pa.table(columns), run_id=self._run_id)
+        self.tokens += len(forms)
+
+
+def meta_json(article: Article) -> str:
+    return json.dumps(article.meta, ensure_ascii=False, sort_keys=True)

@@ -1,0 +1,1 @@
+def refresh(session, sources): pass

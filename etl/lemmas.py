@@ -1,0 +1,87 @@
+"""Lemmas and word classes, from the dictionary or from a file's own tags."""
+
+import re
+from typing import NamedTuple
+
+import simplemma
+
+from .languages import function_words
+from .tokenizer import is_punctuation, normalised
+
+UNIVERSAL = set("ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
+CLOSED = {"ADP", "CCONJ", "CONJ", "DET", "INTJ", "PART", "PRON", "PUNCT", "SCONJ"}
+_PRAGUE = {"N": "NOUN", "A": "ADJ", "P": "PRON", "C": "NUM", "V": "VERB", "D": "ADV", "R": "ADP", "J": "CCONJ"}
+_PRAGUE |= {"T": "PART", "I": "INTJ", "Z": "PUNCT"}
+_PRAGUE_TAG = re.compile(r"[A-Z]\S{9}[AN-]\S{4,5}")
+# Prague lemmas carry a sense number and notes: stát-1_^(státní_útvar).
+_PRAGUE_NOTES = re.compile(r"(?<=\w)(-\d+)?([_`][:;,^\d].*)?$")
+# Nouns that the Italian dictionary, having no context, always takes for verbs.
+_CAPITALISED_NOUNS = {("it", "Stato"): "stato", ("it", "Stati"): "stato"}
+
+
+class Token(NamedTuple):
+    """A token with whatever its file or tagger says of it."""
+
+    form: str
+    lemma: str | None = None
+    pos: str | None = None
+    tag: str | None = None
+    is_negated: bool = False
+    spacing: int = 1
+
+
+class Form(NamedTuple):
+    form: str
+    word: str
+    lemma: str
+    pos: str | None
+    tag: str | None
+    is_punctuation: bool
+    is_open_class: bool
+    is_tagged: bool
+
+
+def analyse(token: Token, lang: str) -> Form:
+    word, punctuation = normalised(token.form, lang), is_punctuation(token.form)
+    lemma, pos, is_negated = token.lemma, token.pos, token.is_negated
+    if token.tag and _PRAGUE_TAG.fullmatch(token.tag):
+        pos = pos or ("SCONJ" if token.tag[:2] == "J," else _PRAGUE.get(token.tag[0], "X"))
+        is_negated = is_negated or token.tag[10] == "N"
+        lemma = lemma and (lemma if lemma == token.form else _PRAGUE_NOTES.sub("", lemma, count=1))
+    elif pos is None and token.tag in UNIVERSAL:
+        pos = token.tag
+    if lemma is None:
+        lemma = token.form if punctuation else _dictionary_lemma(token.form, word, lang)
+    elif lang == "cs" and is_negated and pos in ("ADJ", "ADV", "NOUN") and _lost_negation(word, lemma.lower()):
+        lemma = "ne" + lemma
+    if pos in (None, "X"):
+        # US and WHO are not us and who.
+        is_acronym = lang == "en" and token.form in ("US", "WHO")
+        is_open = is_acronym or word not in function_words(lang)
+    else:
+        is_open = pos not in CLOSED
+    is_tagged = token.lemma is not None or pos is not None or token.tag is not None
+    return Form(token.form, word, lemma, pos, token.tag, punctuation, is_open and not punctuation, is_tagged)
+
+
+def _dictionary_lemma(form: str, word: str, lang: str) -> str:
+    if (lang, form) in _CAPITALISED_NOUNS:
+        return _CAPITALISED_NOUNS[lang, form]
+    if word.endswith("n't"):  # the dictionary would merge it with its opposite
+        return word
+    lemma = simplemma.lemmatize(form if form.lower() == word else word, lang)
+    # Verbs keep the dictionary's lemma, as in the treebanks: nebyl is a form of být.
+    is_verb = lemma.endswith(("t", "ci")) and not lemma.endswith("ost")
+    if lang in ("cs", "sk") and not is_verb and _lost_negation(word, lemma.lower()):
+        return "ne" + lemma
+    return lemma
+
+
+def _lost_negation(word: str, lemma: str) -> bool:
+    """Whether `word` starts with more ne- than its lemma, after the superlative's nej-."""
+    if word.startswith("nej") and re.search(r"[šč]í(ho|mu|m|ch|mi)?$|ji$|[áé][pn]e?$|nejně$|více?$|dříve?$", word):
+        is_superlative = not (lemma.startswith("j") and word[2:4] == lemma[:2] and word[3:5] != lemma[:2])
+        word, lemma = word.removeprefix("nej" * is_superlative), lemma.removeprefix("nej")
+    elif word.startswith("nej") and not lemma.startswith("j"):
+        return False
+    return word.startswith("ne") and (word.startswith("nene") or not lemma.startswith("ne"))

@@ -1,0 +1,111 @@
+"""Turning articles into form ids, and adding the forms and lemmas that are new."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from ..warehouse.session import Session
+from ..warehouse.tokens import GLUED, NEW_LINE, SPACE, offsets, ranges
+from .lemmas import Form, Token, analyse
+from .tokenizer import normalised, split_chunk
+
+# Per token its form id and spacing, and per text its number of tokens.
+Encoded = tuple[NDArray[np.int32], NDArray[np.int8], NDArray[np.int64]]
+MAX_CACHED = 1_500_000
+
+
+class Lexicon:
+    """The forms of one language."""
+
+    def __init__(self, session: Session, lang: str) -> None:
+        self.session, self.lang = session, lang
+        rows = session.rows(
+            """select form_id, form, lemma, pos, tag, is_tagged from forms join lemmas using (lemma_id)
+               where forms.lang = ?""",
+            lang,
+        )
+        self._plain = {row[1]: row[0] for row in rows if not row[5]}
+        self._tagged = {row[1:5]: row[0] for row in rows if row[5]}
+        self._lemmas = dict(session.rows("select lemma, lemma_id from lemmas where lang = ?", lang))
+        self._chunks: dict[str, tuple[int, ...]] = {}
+        self._tokens: dict[Token, int] = {}
+        self._new: list[Form] = []
+        self._next_id = 0
+
+    def encode(self, texts: Sequence[str]) -> Encoded:
+        """Tokenise NFC texts. Arrow cuts them at spaces, so Python sees each distinct chunk only once."""
+        self._begin()
+        lines = pc.split_pattern(pa.array(texts, pa.large_string()), "\n")
+        pieces = pc.utf8_split_whitespace(lines.flatten())
+        chunks = pc.dictionary_encode(pieces.flatten())
+        cached = self._chunks.get
+        known = [cached(chunk) or self._encode_chunk(chunk) for chunk in chunks.dictionary.to_pylist()]
+        sizes = np.fromiter(map(len, known), np.int32, len(known))
+        flat = np.fromiter(chain.from_iterable(known), np.int32)
+        which = chunks.indices.to_numpy()
+        chunk_starts = offsets(sizes[which])
+        forms = flat[ranges(offsets(sizes)[which], sizes[which])]
+        line_starts = chunk_starts[pieces.offsets.to_numpy()]
+        spacing = np.full(len(forms) + 1, GLUED, np.int8)
+        spacing[chunk_starts], spacing[line_starts] = SPACE, NEW_LINE
+        self._store()
+        return forms, spacing[:-1], np.diff(line_starts[lines.offsets.to_numpy()])
+
+    def encode_tagged(self, texts: Sequence[Sequence[Token]]) -> Encoded:
+        self._begin()
+        cached = self._tokens.get
+        codes = np.array([cached(t) or self._encode_token(t) for text in texts for t in text], np.int64)
+        self._store()
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        spacing = (codes & 3).astype(np.int8)
+        spacing[offsets(lengths)[:-1][lengths > 0]] = NEW_LINE
+        return (codes >> 2).astype(np.int32), spacing, lengths
+
+    def _encode_chunk(self, chunk: str) -> tuple[int, ...]:
+        ids = self._chunks[chunk] = tuple(map(self._plain_id, split_chunk(chunk, self.lang)))
+        return ids
+
+    def _plain_id(self, spelling: str) -> int:
+        if spelling not in self._plain:
+            self._plain[spelling] = self._add(analyse(Token(spelling), self.lang))
+        return self._plain[spelling]
+
+    def _encode_token(self, token: Token) -> int:
+        """The form id and the spacing in one number."""
+        form = analyse(token, self.lang)
+        key = (form.form, form.lemma, form.pos, form.tag)
+        if form.is_tagged and key not in self._tagged:
+            self._tagged[key] = self._add(form)
+        form_id = self._tagged[key] if form.is_tagged else self._plain_id(token.form)
+        self._tokens[token] = form_id << 2 | token.spacing
+        return self._tokens[token]
+
+    def _add(self, form: Form) -> int:
+        self._new.append(form)
+        return self._next_id + len(self._new) - 1
+
+    def _begin(self) -> None:
+        self._next_id = self.session.value("select coalesce(max(form_id), 0) + 1 from forms")
+        for cache in (self._chunks, self._tokens):
+            if len(cache) > MAX_CACHED:
+                cache.clear()
+
+    def _store(self) -> None:
+        if not self._new:
+            return
+        columns = dict(zip(Form._fields, map(list, zip(*self._new, strict=True)), strict=True))
+        lemmas = columns.pop("lemma")
+        fresh = [lemma for lemma in dict.fromkeys(lemmas) if lemma not in self._lemmas]
+        first = self.session.value("select coalesce(max(lemma_id), 0) + 1 from lemmas")
+        ids = list(range(first, first + len(fresh)))
+        self._lemmas.update(zip(fresh, ids, strict=True))
+        words = [normalised(lemma, self.lang) for lemma in fresh]
+        self.session.insert("lemmas", {"lemma_id": ids, "lemma": fresh, "word": words}, lang=self.lang)
+        columns["form_id"] = list(range(self._next_id, self._next_id + len(lemmas)))
+        columns["lemma_id"] = [self._lemmas[lemma] for lemma in lemmas]
+        self.session.insert("forms", columns, lang=self.lang)
+        self._new = []

@@ -1,0 +1,1 @@
+"""Readers: from files as people save them to rows of named fields."""

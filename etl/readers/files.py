@@ -1,0 +1,149 @@
+"""Finding the files behind a path, and opening them: folders, archives, compression and encodings."""
+
+import bz2
+import glob
+import gzip
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from charset_normalizer import from_bytes
+
+from ...warehouse.errors import LexhouseError
+from .rows import MAX_ARTICLE, TOO_LONG
+
+COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+FORMATS = {
+    **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
+    **dict.fromkeys([".xlsx", ".xlsm"], "xlsx"),
+    **dict.fromkeys([".parquet", ".pq"], "parquet"),
+    **dict.fromkeys([".conllu", ".conll"], "conllu"),
+    **dict.fromkeys([".vert", ".vrt", ".vertical"], "vertical"),
+    ".txt": "lines",
+}
+HEAD = 4 * 2**20
+
+
+@dataclass
+class InputFile:
+    path: Path
+    member: str | None = None  # its name inside the zip archive at `path`
+    folder: str | None = None  # the name of the folder or archive that it was found in
+    inside: str | None = None  # its path from there
+    archive: zipfile.ZipFile | None = field(default=None, repr=False)
+    encoding: str | None = None  # what it was last read as
+    done: Callable[[], float] = field(default=lambda: 0.0, repr=False)  # share read so far
+
+    @property
+    def name(self) -> str:
+        return f"{self.folder}/{self.inside}" if self.folder else self.path.name
+
+    @property
+    def plain_name(self) -> PurePosixPath:
+        """The file's own name, without a compression's ending."""
+        name = PurePosixPath(self.member or self.path.name)
+        return PurePosixPath(name.stem if name.suffix.lower() in COMPRESSIONS else name.name)
+
+    @property
+    def format(self) -> str | None:
+        found = FORMATS.get(self.plain_name.suffix.lower())
+        return "text" if found == "lines" and self.folder else found
+
+    @property
+    def size(self) -> int:
+        return self.archive.getinfo(self.member).file_size if self.archive and self.member else self.path.stat().st_size
+
+    @contextmanager
+    def binary(self) -> Iterator[IO[bytes]]:
+        with ExitStack() as stack:
+            try:
+                raw = self.archive.open(self.member) if self.archive and self.member else self.path.open("rb")
+            except RuntimeError as error:  # a password, or a compression that Python lacks
+                raise LexhouseError(f"{self.name} cannot be opened: {error}.") from error
+            stack.enter_context(raw)
+            size = max(1, self.size)
+            self.done = lambda: 1.0 if raw.closed else raw.tell() / size
+            unpack = COMPRESSIONS.get(PurePosixPath(self.member or self.path.name).suffix.lower())
+            try:
+                yield stack.enter_context(unpack(raw)) if unpack else raw
+            except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+                raise LexhouseError(f"{self.name} is damaged, or is not what its name says: {error}.") from error
+
+    @contextmanager
+    def text(self, encoding: str | None, code_pages: Sequence[str]) -> Iterator[IO[str]]:
+        if encoding is None:
+            with self.binary() as stream:
+                head = stream.read(HEAD)
+            if len(head) == HEAD:
+                end = max(head.rfind(b"\n"), 0) or head.rfind(b" ")
+                head = head[: end + end % 2]
+            best = from_bytes(head, cp_isolation=["utf_8", "utf_16", *code_pages], threshold=1.0, preemptive_behaviour=False).best()
+            if best is None:
+                raise LexhouseError(f"{self.name} is not text in a usual encoding. Name it with --encoding.")
+            encoding = best.encoding
+        self.encoding = encoding
+        with self.binary() as stream:
+            try:
+                text = io.TextIOWrapper(stream, "utf-8-sig" if encoding in ("utf_8", "utf-8", "utf8") else encoding)
+            except LookupError:
+                raise LexhouseError(f'"{encoding}" is not an encoding. Try utf-8 or cp1250.') from None
+            try:
+                yield text
+            except UnicodeError as error:
+                raise LexhouseError(
+                    f"{self.name} is not all in {encoding} ({error}). Name the right one with --encoding."
+                ) from error
+
+
+def lines_of(stream: IO[str], name: str) -> Iterator[str]:
+    """The stream's lines, without ever holding one that is past the limit."""
+    for number, line in enumerate(iter(lambda: stream.readline(MAX_ARTICLE + 1), ""), 1):
+        if len(line) > MAX_ARTICLE:
+            raise LexhouseError(f"{name}, line {number}: {TOO_LONG}")
+        yield line
+
+
+def find_files(paths: Sequence[str | Path]) -> tuple[list[InputFile], list[str]]:
+    """The files to read, and the names of those in folders and archives that are of no known format."""
+    found: list[InputFile] = []
+    for given in paths:
+        path = Path(given).expanduser()
+        matches = [path] if path.exists() else [Path(match) for match in sorted(glob.glob(str(path)))]
+        if not matches:
+            raise LexhouseError(f"There is no file or folder {given}.")
+        for path in matches:
+            if path.is_dir():
+                for each in sorted(filter(Path.is_file, path.rglob("*"))):
+                    inside = each.relative_to(path).as_posix()
+                    if not _is_hidden(inside):
+                        found += _members(InputFile(each, folder=path.resolve().name, inside=inside))
+            else:
+                found += _members(InputFile(path))
+    strangers = [file.name for file in found if file.folder and not file.format]
+    return [file for file in found if file.format or not file.folder], strangers
+
+
+def _members(file: InputFile) -> list[InputFile]:
+    if not file.path.is_file():
+        raise LexhouseError(f"{file.path} is not a regular file. Save the input to a file first.")
+    if file.path.suffix.lower() != ".zip":
+        return [file]
+    try:
+        archive = zipfile.ZipFile(file.path)
+    except (zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+        raise LexhouseError(f"{file.name} is damaged, or is not a zip archive.") from error
+    names = sorted(name for name in archive.namelist() if not name.endswith("/") and not _is_hidden(name))
+    if len(names) == 1:  # a compressed file, not a folder
+        return [InputFile(file.path, names[0], archive=archive)]
+    return [InputFile(file.path, name, file.path.stem, name, archive) for name in names]
+
+
+def _is_hidden(name: str) -> bool:
+    return any(part.startswith((".", "~$", "__MACOSX")) for part in name.split("/"))

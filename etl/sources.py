@@ -1,0 +1,61 @@
+"""Source names: pointing out those that may be one source, and merging them."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection
+
+from ..warehouse import subcorpora
+from ..warehouse.errors import LexhouseError, unknown
+from ..warehouse.progress import note
+from ..warehouse.runs import Run
+from ..warehouse.session import Session
+from . import boilerplate
+
+SHOWN = 8
+
+
+def lookalikes(names: Collection[str]) -> list[tuple[str, str]]:
+    """Pairs (shorter, longer) that differ only in case and spacing, or where one's words are inside the other."""
+    words = {name: re.findall(r"[^\W_]+", name.casefold())[:12] for name in names}
+    by_letters = defaultdict(list)
+    for name, parts in words.items():
+        by_letters["".join(parts)].append(name)
+    pairs = set()
+    for name, parts in words.items():
+        for first in range(len(parts)):
+            for last in range(first + 1, len(parts) + 1):
+                letters = "".join(parts[first:last])
+                if len(letters) > 2 or last - first == len(parts):
+                    pairs |= {(other, name) for other in by_letters.get(letters, ()) if other != name}
+    return sorted({(min(p, key=lambda n: (len(n), n)), max(p, key=lambda n: (len(n), n))) for p in pairs})
+
+
+def note_lookalikes(session: Session, among: Collection[str]) -> None:
+    sizes = dict(session.rows("select source, count(*) from articles group by all"))
+    pairs = [pair for pair in lookalikes(sizes) if pair[0] in among or pair[1] in among]
+    pairs.sort(key=lambda pair: -min(sizes[name] for name in pair))
+    if pairs:
+        lines = [f'  "{one}" ({sizes[one]:,}) and "{other}" ({sizes[other]:,})' for one, other in pairs[:SHOWN]]
+        more = [f"  and {len(pairs) - SHOWN} more; `lexhouse stats` lists all sources"] * (len(pairs) > SHOWN)
+        note("\n".join(["These may be one source. `lexhouse rename OLD NEW` merges two:", *lines, *more]))
+
+
+def rename(session: Session, old: str, new: str) -> int:
+    """Give a source another name, which may be another source's. Returns how many articles moved."""
+    old, new = (unicodedata.normalize("NFC", name).strip() for name in (old, new))
+    known = session.column("select distinct source from articles")
+    if old not in known:
+        raise unknown("source", old, known)
+    if not new or new == old:
+        raise LexhouseError("The new name must not be empty, or the same as the old one.")
+    moved = session.value("update articles set source = ? where source = ?", new, old)
+    session.execute("update source_aliases set source = ? where source = ?", new, old)
+    session.execute("delete from source_aliases where alias = ?", new)
+    session.insert_row("source_aliases", alias=old, source=new)
+    for name in session.column("select subcorpus from subcorpora where contains(condition, ?)", old):
+        note(f'The condition of the subcorpus "{name}" still names "{old}". Redefine it with --replace.')
+    boilerplate.refresh(session, [new])
+    subcorpora.refresh(session)
+    Run("rename", {"old": old, "new": new}).record(session)
+    return int(moved)

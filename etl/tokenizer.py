@@ -1,0 +1,73 @@
+"""The one rule for cutting text into tokens. docs/input.md states it in words.
+
+No token holds a space, so a text is cut at spaces first and each distinct chunk is tokenised once.
+"""
+
+import unicodedata
+from functools import cache
+
+import regex
+
+_LETTER = r"[\p{L}\p{N}\p{M}]"
+_END = rf"(?!{_LETTER})"
+_ABBREVIATIONS = {
+    "en": "Mr|Mrs|Ms|Dr|Prof|Sen|Sens|Rep|Reps|Gov|Gen|Lt|Col|Sgt|Rev|St|Jr|Sr|Inc|Corp|vs",
+    "it": "[Ss]ig|[Dd]ott|[Pp]rof|[Aa]vv",
+    "cs": "tzv|např|atd|apod|tj|resp|Ing|Mgr|MUDr|JUDr|PhDr",
+}
+# A language's own tokens, tried first; and what may follow an apostrophe or hyphen inside its words.
+_OWN = {
+    "en": rf"(?<={_LETTER}|\.)['’](?i:s|re|ve|ll|d|m){_END}",
+    "it": rf"(?i:e|po|mo|be|perche|poiche|piu|gia|puo|pero|cosi|cioe)['’]{_END}"
+    rf"|(?!O['’]\p{{Lu}})\p{{L}}+['’](?={_LETTER}|[«“\"])"
+    rf"|(?i:l|d|un|dell|all|dall|nell|sull|quest|quell)['’]$",
+    "fr": rf"(?i:[cdjlmnst]|\p{{L}}*qu)['’](?={_LETTER})",
+    "cs": rf"(?<={_LETTER})-li{_END}",
+}
+_JOINERS = {
+    "en": rf"[-‐‑&_]|['’](?!(?i:s|re|ve|ll|d|m){_END})",
+    "cs": rf"[-‐‑](?!li{_END})|['’&_]",
+}
+_ACCENTED = {"e'": "è", "perche'": "perché", "poiche'": "poiché", "piu'": "più", "gia'": "già"}
+_ACCENTED |= {"puo'": "può", "pero'": "però", "cosi'": "così", "cioe'": "cioè"}
+_INVISIBLE = regex.compile(r"[\p{Cc}\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_HAS_LETTER = regex.compile(r"[\p{L}\p{N}]")
+
+
+@cache
+def _pattern(lang: str) -> regex.Pattern[str]:
+    joiner = _JOINERS.get(lang, "[-‐‑'’&_]")
+    kinds = [
+        rf"(?:https?://|www\.|pic\.twitter\.com/)\S*[\w/]|\w[\w.+-]{{0,63}}@\w[\w-]*(?:\.\w+)+|[@#]\p{{L}}\w*",
+        _OWN.get(lang),
+        rf"(?:{_ABBREVIATIONS[lang]})\." if lang in _ABBREVIATIONS else None,
+        rf"(?:\p{{L}}\.){{2,}}|\p{{L}}(?:\.\p{{L}})+{_END}",
+        rf"{_LETTER}++(?:(?:{joiner}|(?<=\d)[.,:](?=\d)|\.(?=(?:com|org|net|gov|it|cz){_END})){_LETTER}++)*+",
+        r"\.{2,}|-{2,}|\X",
+    ]
+    return regex.compile("|".join(kind for kind in kinds if kind))
+
+
+def split_chunk(chunk: str, lang: str) -> list[str]:
+    """The tokens of a stretch of NFC text without spaces."""
+    if chunk.isalnum():
+        return [chunk]
+    return _pattern(lang).findall(_INVISIBLE.sub("", chunk))
+
+
+def normalised(form: str, lang: str) -> str:
+    """The word for a form: lower-cased, with one apostrophe and one hyphen, and Italian E' as è."""
+    word = form.lower().replace("’", "'").replace("‐", "-").replace("‑", "-")
+    return _ACCENTED.get(word, word) if lang == "it" else word
+
+
+def is_punctuation(form: str) -> bool:
+    return not _HAS_LETTER.search(form)
+
+
+def words_of(text: str, lang: str) -> list[str]:
+    """A query or a phrase as the words that the corpus would have for it. * counts as a letter."""
+    stand_in = "ǂ"
+    chunks = unicodedata.normalize("NFC", text).replace("*", stand_in).split()
+    tokens = [token for chunk in chunks for token in split_chunk(chunk, lang)]
+    return [normalised(token, lang).replace(stand_in, "*") for token in tokens]

@@ -1,0 +1,1 @@
+"""Tables, views, macros and migrations: what a warehouse file holds."""

@@ -1,0 +1,82 @@
+"""Removing articles, sources, subcorpora and results, after naming what depends on them."""
+
+from collections.abc import Sequence
+
+from . import runs, subcorpora
+from .errors import LexhouseError, unknown
+from .progress import counted
+from .session import Session
+
+KINDS = ("source", "subcorpus", "space", "comparison", "alignment", "study")
+
+
+def delete_articles(session: Session, article_ids: Sequence[int]) -> None:
+    for table in ("articles", "tokens", "boilerplate_spans", "subcorpus_members") if article_ids else ():
+        session.execute(f"delete from {table} where article_id in (select unnest(?))", list(article_ids))
+
+
+def drop(session: Session, name: str, kind: str | None, force: bool) -> list[tuple[str, str, str]]:
+    """Remove what has this name. Returns (kind, name, what happened to it) for it and its dependants."""
+    kind = _kind_of(session, name, kind)
+    before = runs.live_results(session)
+    parts = []
+    if kind == "space":
+        owner = session.value("select comparison from comparisons where ? in (space_before, space_after)", name)
+        if owner:
+            raise LexhouseError(f'The space "{name}" is part of the comparison "{owner}". Drop that instead.')
+    if kind == "source":
+        ids = session.column("select article_id from articles where source = ?", name)
+        parts = [counted(len(ids), "article")]
+        dependants = [
+            run for run in before
+            if any(_holds(session, each, name) for each in run["inputs"].subcorpora)
+        ]
+        delete_articles(session, ids)
+        session.execute("delete from source_aliases where source = ?", name)
+    elif kind == "subcorpus":
+        dependants = [run for run in before if name in run["inputs"].subcorpora]
+        for table in ("subcorpora", "subcorpus_members"):
+            session.execute(f"delete from {table} where subcorpus = ?", name)
+    else:
+        own = {run["run_id"] for run in before if run["name"] == name and run["kind"] == kind}
+        dependants = [run for run in before if own.intersection(run["inputs"].parents)]
+        runs.drop_result(session, kind, name)
+        if kind == "comparison":
+            runs.drop_result(session, "alignment", name)
+    subcorpora.refresh(session)
+    left = {run["run_id"] for run in runs.live_results(session)}
+    affected = [
+        (run["kind"], run["name"], "stale" if run["run_id"] in left else "dropped")
+        for run in dependants
+        if not (run["kind"] == "space" and run["command"] == "compare")
+    ]
+    if not force and (affected or kind == "source"):
+        lines = [f'  the {each} "{called}" would be {fate}' for each, called, fate in affected]
+        lines = [f"  its {part} would be deleted" for part in parts] + lines
+        raise LexhouseError("\n".join([f'Dropping the {kind} "{name}":', *lines, "Pass --force to go ahead."]))
+    runs.Run("drop", {"name": name, "kind": kind}).record(session)
+    return [(kind, name, "dropped"), *affected]
+
+
+def _holds(session: Session, subcorpus: str | None, source: str) -> bool:
+    query = "select count(*) from members(?) join articles using (article_id) where source = ?"
+    return bool(session.value(query, subcorpus, source))
+
+
+def _kind_of(session: Session, name: str, kind: str | None) -> str:
+    if kind is not None and kind not in KINDS:
+        raise unknown("kind", kind, KINDS)
+    named = session.rows(
+        """select distinct 'source', source from articles union all select 'subcorpus', subcorpus from subcorpora
+           union all select kind, name from runs where kind in ? and not is_dropped""",
+        list(KINDS),
+    )
+    named = [pair for pair in named if kind in (None, pair[0])]
+    kinds = sorted({each for each, called in named if called == name})
+    if "comparison" in kinds and "alignment" in kinds:
+        kinds.remove("alignment")  # it goes with its comparison
+    if not kinds:
+        raise unknown(kind or "source, subcorpus or result", name, [called for _, called in named])
+    if len(kinds) > 1:
+        raise LexhouseError(f'"{name}" is both a {" and a ".join(kinds)}. Say which with --kind.')
+    return str(kinds[0])

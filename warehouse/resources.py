@@ -1,0 +1,88 @@
+"""How many threads and how much memory the current command may use."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeVar
+
+from .errors import LexhouseError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+GIB = 2**30
+
+
+@dataclass(frozen=True)
+class Limits:
+    threads: int
+    memory: int
+
+
+_current: ContextVar[Limits | None] = ContextVar("limits", default=None)
+
+
+def parse_size(text: str) -> int:
+    match = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([mgt])(i?b)?\s*", text.lower())
+    if not match:
+        raise LexhouseError(f'"{text}" is not an amount of memory. Write it like 8GiB or 500MB.')
+    return int(float(match[1]) * (1000 if match[3] == "b" else 1024) ** ("mgt".index(match[2]) + 2))
+
+
+@cache
+def _machine() -> Limits:
+    """DuckDB's defaults already follow cgroups and SLURM's memory; it takes 80% of what it finds."""
+    import duckdb
+
+    with duckdb.connect() as connection:
+        query = "select current_setting('threads'), current_setting('memory_limit')"
+        threads, memory = connection.execute(query).fetchall()[0]
+    if hasattr(os, "sched_getaffinity"):
+        threads = min(threads, len(os.sched_getaffinity(0)))
+    for name in ("SLURM_CPUS_PER_TASK", "NCPUS"):
+        if os.environ.get(name, "").isdigit():
+            threads = min(threads, max(1, int(os.environ[name])))
+    return Limits(threads, int(parse_size(memory) / 0.8))
+
+
+def limits() -> Limits:
+    return _current.get() or _machine()
+
+
+@contextmanager
+def limited(threads: int | None = None, memory: int | None = None) -> Iterator[None]:
+    """Narrow the limits for the code inside, in this thread."""
+    token = _current.set(Limits(threads or limits().threads, memory or limits().memory))
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def require_memory(size: float, what: str) -> None:
+    if size > limits().memory:
+        raise LexhouseError(
+            f"{what} needs about {size / GIB:.1f} GiB, and the limit is {limits().memory / GIB:.1f} GiB. "
+            "Raise --memory, or use a smaller subcorpus or a higher --min-count."
+        )
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` over the allowed threads, in order, with only a few items in flight."""
+    threads = limits().threads
+    if threads == 1:
+        yield from map(work, items)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[Result]] = deque()
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) > 2 * threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()

@@ -1,0 +1,82 @@
+"""One open connection: queries that Ctrl-C can stop, and bulk inserts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+    from duckdb import DuckDBPyConnection
+
+Result = TypeVar("Result")
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+class Session:
+    def __init__(self, connection: DuckDBPyConnection) -> None:
+        self.connection = connection
+
+    def _call(self, work: Callable[[], Result]) -> Result:
+        """DuckDB ignores Ctrl-C, so it works in another thread while this one listens."""
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                return pool.submit(work).result()
+            except KeyboardInterrupt:
+                self.connection.interrupt()
+                raise
+
+    def rows(self, query: str, *values: Any) -> list[tuple[Any, ...]]:
+        return self._call(lambda: self.connection.execute(query, values).fetchall())
+
+    def execute(self, query: str, *values: Any) -> None:
+        self._call(lambda: self.connection.execute(query, values))
+
+    def records(self, query: str, *values: Any) -> list[dict[str, Any]]:
+        rows = self.rows(query, *values)
+        names = [column[0] for column in self.connection.description]
+        return [dict(zip(names, row, strict=True)) for row in rows]
+
+    def column(self, query: str, *values: Any) -> list[Any]:
+        return [row[0] for row in self.rows(query, *values)]
+
+    def value(self, query: str, *values: Any) -> Any:
+        """The first column of the first row, or None."""
+        return next(iter(self.column(query, *values)), None)
+
+    def frame(self, query: str, *values: Any) -> pd.DataFrame:
+        return self._call(lambda: self.connection.execute(query, values).df())
+
+    def arrow(self, query: str, *values: Any) -> pa.Table:
+        return self._call(lambda: self.connection.sql(query, params=values).to_arrow_table())
+
+    def stream(self, query: str, *values: Any, size: int = 2**20) -> pa.RecordBatchReader:
+        return self._call(lambda: self.connection.sql(query, params=values).to_arrow_reader(size))
+
+    def arrays(self, query: str, *values: Any) -> Iterator[Any]:
+        """Each column of the result as a numpy array."""
+        return (column.to_numpy() for column in self.arrow(query, *values).columns)
+
+    def insert(self, table: str, rows: pa.Table | pd.DataFrame | Mapping[str, Any], **constants: Any) -> None:
+        """Append `rows`, with the same `constants` on each. NaN becomes null."""
+        import pyarrow as pa
+
+        if not isinstance(rows, pa.Table):
+            rows = pa.table({name: pa.array(column, from_pandas=True) for name, column in rows.items()})
+        extra = "".join(f", ? as {quoted(name)}" for name in constants)
+        self.connection.register("incoming", rows)
+        self.execute(f"insert into {table} by name select *{extra} from incoming", *constants.values())
+        self.connection.unregister("incoming")
+
+    def insert_row(self, table: str, /, **values: Any) -> None:
+        names, marks = ", ".join(map(quoted, values)), ", ".join("?" * len(values))
+        self.execute(f"insert into {table} ({names}) values ({marks})", *values.values())
