@@ -71,6 +71,10 @@ class Database:
             yield session
             session.execute("commit")
 
+    def refuse_as_target(self, path: Path) -> None:
+        if path.expanduser().resolve() == self.path:
+            raise LexhouseError(f"{path} is the warehouse itself. Choose another file.")
+
     def compact(self) -> tuple[int, int]:
         """Rewrite the file without its free space. Returns its size before and after."""
         with self.read():
@@ -162,3 +166,11 @@ def _config() -> dict[str, Any]:
         # The rest is for our own arrays, which are filled while DuckDB reads.
         "memory_limit": f"{max(limits().memory // 4 >> 20, 256)}MiB",
     }
+
+
+@contextmanager
+def in_memory() -> Iterator[Session]:
+    """An empty warehouse with no file, for putting arrays through the views."""
+    with duckdb.connect(config=_config()) as connection:
+        install.create(connection)
+        yield Session(connection)

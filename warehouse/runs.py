@@ -30,6 +30,7 @@ RESULT_TABLES = {
     "study": ("study", ["source_distances"]),
     "evaluation": ("run_id", ["pair_scores", "evaluations"]),
 }
+NAMED_BY_USERS = ("space", "comparison", "alignment", "study")
 LIBRARIES = ("lexhouse", "duckdb", "numpy", "scipy", "numba", "gensim", "scikit-learn", "simplemma")
 
 
@@ -61,9 +62,11 @@ class Inputs:
             parts.append(session.rows(digest("concat_ws(' ', lang, form, lemma)", "lemma_overrides")))
         if self.classes:
             parts.append(session.rows(digest("concat_ws(' ', lang, word, is_open_class)", "class_overrides")))
-        live = "select run_id from runs where run_id in ? and not is_stale order by 1"
-        parts.append(session.rows(live, list(self.parents)))
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+
+    def have_changed(self, session: Session, fingerprint: str | None) -> bool:
+        stale_parents = session.value("select count(*) from runs where run_id in ? and is_stale", list(self.parents))
+        return stale_parents > 0 or fingerprint not in (None, self.fingerprint(session))
 
 
 @dataclass
@@ -79,7 +82,7 @@ class Run:
     fingerprint: str | None = None
     started: float = field(default_factory=time.time)
 
-    def is_done(self, session: Session) -> bool:
+    def is_done(self, session: Session, quietly: bool = False) -> bool:
         """Whether the result exists already, from the same inputs and settings.
 
         Call it in the session that reads the inputs. It refuses a name that holds anything else.
@@ -96,20 +99,24 @@ class Run:
         if changed:
             old = earlier["settings"].get(changed[0])
             why = f"with other settings ({flag(changed[0])} was {'not given' if old is None else str(old)[:60]})"
-        elif earlier["fingerprint"] != self.fingerprint:
+        elif earlier["is_stale"]:
             why = "from inputs that have since changed"
         else:
-            note(f'Reusing the {self.kind} "{self.name}": same inputs and settings.')
+            if not quietly:
+                note(f'Reusing the {self.kind} "{self.name}": same inputs and settings.')
             return True
-        other = ", or --name to keep both" if self.kind in ("space", "comparison", "alignment") else ""
+        other = f", or {'--prefix' if self.command == 'grid' else '--name'} to keep both" if self.kind in NAMED_BY_USERS else ""
         raise LexhouseError(f'The {self.kind} "{self.name}" was made {why}. Pass --replace to redo it{other}.')
+
+    def repeats(self, other: dict[str, Any]) -> bool:
+        return (other["settings"], other["fingerprint"]) == (json.loads(json.dumps(self.settings)), self.fingerprint)
 
     def record(self, session: Session) -> int:
         """Add the run, in the transaction that writes its result, and clear the way for that result."""
         from importlib.metadata import version
 
-        if self.kind and self.name and find(session, self.kind, self.name):
-            if self.replace:
+        if self.kind and self.name and (rival := find(session, self.kind, self.name)):
+            if self.replace or self.kind not in NAMED_BY_USERS or self.repeats(rival):
                 drop_result(session, self.kind, self.name)
             else:  # another process took the name while we worked; neither result is lost
                 taken, self.name = self.name, f"{self.name}-{next_id(session)}"
@@ -123,7 +130,7 @@ class Run:
             versions=json.dumps({"python": platform.python_version()} | {n: version(n) for n in LIBRARIES}),
             started=datetime.fromtimestamp(self.started, UTC).replace(tzinfo=None),
             seconds=time.time() - self.started,
-            is_stale=self.fingerprint not in (None, self.inputs.fingerprint(session)),
+            is_stale=self.inputs.have_changed(session, self.fingerprint),
             kind=self.kind,
             name=self.name,
             is_dropped=False,
@@ -167,8 +174,8 @@ def choose(session: Session, kind: str, name: str | None) -> dict[str, Any]:
 
 def refresh_staleness(session: Session) -> None:
     """Mark every result whose fingerprint no longer holds. Parents come first, as they are older."""
-    for run in live_results(session, "fingerprint is not null"):
-        is_stale = run["inputs"].fingerprint(session) != run["fingerprint"]
+    for run in live_results(session):
+        is_stale = run["inputs"].have_changed(session, run["fingerprint"])
         if is_stale != run["is_stale"]:
             session.execute("update runs set is_stale = ? where run_id = ?", is_stale, run["run_id"])
 
@@ -192,3 +199,9 @@ def drop_result(session: Session, kind: str, name: str) -> None:
             session.execute(f"delete from {table} where space = ?", name)
     session.execute("update runs set is_dropped = true, is_stale = true where run_id = ?", run["run_id"])
     refresh_staleness(session)
+
+
+def require_current(session: Session, run_id: int) -> None:
+    """Refuse to add to a result that another process dropped or replaced in the meantime."""
+    for kind, name in session.rows("select kind, name from runs where run_id = ? and is_dropped", run_id):
+        raise LexhouseError(f'The {kind} "{name}" was dropped or replaced while this ran. Repeat the command.')

@@ -1,0 +1,54 @@
+"""Rewriting the cells of a large sparse matrix in double precision, a slab of rows at a time."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ..warehouse.resources import in_parallel
+
+Doubles, Indices = NDArray[np.float64], NDArray[np.integer]
+SLAB = 200_000
+
+
+def slabs(matrix: csr_array, size: int = SLAB) -> Iterator[tuple[int, int]]:
+    """Stretches of rows with about `size` cells each."""
+    inner = np.searchsorted(matrix.indptr, np.arange(0, matrix.nnz, size))
+    return pairwise(np.unique([0, *inner, matrix.shape[0]]).tolist())
+
+
+def _cells(matrix: csr_array, first: int, last: int) -> tuple[Doubles, Indices, Indices]:
+    part = slice(matrix.indptr[first], matrix.indptr[last])
+    rows = np.repeat(np.arange(first, last), np.diff(matrix.indptr[first : last + 1]))
+    return matrix.data[part].astype(float), rows, matrix.indices[part]
+
+
+def margins(matrix: csr_array, of: Callable[[Doubles], Doubles] = lambda values: values) -> tuple[Doubles, Doubles]:
+    """The row sums and column sums of a function of the non-zero cells."""
+    by_row, by_column = np.zeros(matrix.shape[0]), np.zeros(matrix.shape[1])
+    for first, last in slabs(matrix, max(SLAB, matrix.shape[1])):
+        values, rows, columns = _cells(matrix, first, last)
+        values = of(values)
+        by_row[first:last] = np.bincount(rows - first, values, last - first)
+        by_column += np.bincount(columns, values, len(by_column))
+    return by_row, by_column
+
+
+def entropies(matrix: csr_array, axis: int) -> Doubles:
+    """−Σ p ln p of each row (axis 0) or column (axis 1), where p is a cell's share of it; 0 if it is empty."""
+    totals = np.maximum(margins(matrix)[axis], 1)
+    return np.log(totals) - margins(matrix, lambda values: values * np.log(values))[axis] / totals
+
+
+def rewritten(matrix: csr_array, rule: Callable[[Doubles, Indices, Indices], Doubles]) -> csr_array:
+    """A new matrix of `rule(values, rows, columns)` for the non-zero cells, without those that become 0."""
+    result = csr_array((np.empty_like(matrix.data), matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
+
+    def work(slab: tuple[int, int]) -> None:
+        result.data[matrix.indptr[slab[0]] : matrix.indptr[slab[1]]] = rule(*_cells(matrix, *slab))
+
+    list(in_parallel(work, slabs(matrix)))
+    result.eliminate_zeros()
+    return result

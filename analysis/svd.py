@@ -1,0 +1,113 @@
+"""A truncated SVD of a sparse matrix, by randomised subspace iteration (Halko, Martinsson and Tropp 2011)."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ..warehouse.progress import note, progress
+from ..warehouse.resources import in_parallel, require_memory
+from .cells import slabs
+from .lanes import WIDTH, fma, load, padded, prefetch, splat, store
+
+Matrix = NDArray[np.float32]
+PANEL = 4 * WIDTH  # columns multiplied at once: their sums stay in registers, and their rows in cache
+ITERATIONS = 4
+EXACT_UP_TO = 1000  # the shorter side
+
+
+def reduced(matrix: csr_array, dimensions: int, power: float, seed: int) -> Matrix:
+    """U·S^power, with fewer dimensions if the matrix has a lower rank."""
+    left, values = svd(matrix, dimensions, seed)
+    if len(values) < dimensions:
+        note(f"The text supports only {len(values)} of the {dimensions} dimensions.")
+    if not len(values):
+        return np.zeros((matrix.shape[0], 1), np.float32)
+    left *= (values**power).astype(np.float32)
+    return left
+
+
+def svd(matrix: csr_array, k: int, seed: int = 1) -> tuple[Matrix, NDArray[np.float64]]:
+    """The first k left singular vectors and singular values, without those that are zero."""
+    is_tall = matrix.shape[0] >= matrix.shape[1]
+    width = -(-(k + max(10, k // 6)) // PANEL) * PANEL
+    short = min(matrix.shape)
+    require_memory(16 * matrix.nnz + 4 * (matrix.shape[0] * k + 3 * short * width + 2 * PANEL * max(matrix.shape)), "The SVD")
+    flipped = matrix.T.tocsr()
+    tall, wide = (matrix, flipped) if is_tall else (flipped, matrix)
+    if short <= max(EXACT_UP_TO, width):
+        basis, small = np.eye(short, dtype=np.float32), (wide.astype(float) @ tall.astype(float)).toarray()
+    else:
+        with progress("SVD", (ITERATIONS + 1) * width) as advance:
+            image = np.random.default_rng(seed).standard_normal((short, width), np.float32)
+            for _ in range(ITERATIONS + 1):
+                basis = _orthonormal(image)
+                image = _product([tall, wide], basis, advance)
+        small = _inner(basis, image)
+    squares, rotation = np.linalg.eigh((small + small.T) / 2)
+    top = np.flatnonzero(squares > max(squares[-1], 0) * 1e-9)[::-1][:k]
+    values, vectors = np.sqrt(squares[top]), basis @ rotation[:, top].astype(np.float32)
+    if is_tall:
+        return _product([matrix], vectors / values.astype(np.float32), lambda _: None), values
+    vectors[np.diff(matrix.indptr) == 0] = 0  # not rounding noise, which would have a direction
+    return vectors, values
+
+
+def _orthonormal(columns: Matrix) -> Matrix:
+    """An orthonormal basis of the columns' span, from their Gram matrix, which is far quicker than QR."""
+    for _ in range(3):  # single precision leaves an ill-conditioned basis a little skew
+        squares, rotation = np.linalg.eigh(_inner(columns, columns))
+        kept = squares > squares[-1] * 1e-13
+        columns = columns @ (rotation[:, kept] / np.sqrt(squares[kept])).astype(np.float32)
+        if not kept.any() or squares[kept][0] > squares[-1] * 1e-7:
+            break
+    return columns
+
+
+def _inner(one: Matrix, other: Matrix) -> NDArray[np.float64]:
+    """oneᵀ·other, in doubles."""
+    result = np.zeros((one.shape[1], other.shape[1]))
+    for first in range(0, len(one), 4096):
+        part = one[first : first + 4096].astype(float)
+        result += part.T @ (part if other is one else other[first : first + 4096].astype(float))
+    return result
+
+
+def _product(factors: list[csr_array], dense: Matrix, advance: Callable[[float], None]) -> Matrix:
+    """Multiply by each factor in turn, a panel of columns at a time, so that no middle result is ever whole."""
+    result = np.empty((factors[-1].shape[0], dense.shape[1]), np.float32)
+    panels = [padded(len(dense), PANEL), *(padded(factor.shape[0], PANEL) for factor in factors)]
+    for first in range(0, dense.shape[1], PANEL):
+        width = min(PANEL, dense.shape[1] - first)
+        panels[0][:, :width] = dense[:, first : first + width]
+        for factor, source, target in zip(factors, panels, panels[1:], strict=False):
+            jobs = [(factor.indptr, factor.indices, factor.data, source, target, *slab) for slab in slabs(factor, 10**6)]
+            list(in_parallel(lambda job: _multiply(*job), jobs))
+        result[:, first : first + width] = panels[-1][:, :width]
+        advance(width)
+    return result
+
+
+@njit(cache=True, nogil=True)
+def _multiply(
+    pointers: NDArray[np.int32],
+    indices: NDArray[np.int32],
+    values: Matrix,
+    source: Matrix,
+    target: Matrix,
+    first: int,
+    last: int,
+) -> None:
+    for row in range(first, last):
+        a = b = c = d = splat(0)
+        for cell in range(pointers[row], pointers[row + 1]):
+            coming = indices[min(cell + 12, len(indices) - 1)] * PANEL
+            for x in range(0, PANEL, WIDTH):
+                prefetch(source, coming + x)
+            value, at = splat(values[cell]), indices[cell] * PANEL
+            a, b = fma(value, load(source, at), a), fma(value, load(source, at + WIDTH), b)
+            c, d = fma(value, load(source, at + 2 * WIDTH), c), fma(value, load(source, at + 3 * WIDTH), d)
+        for x, sums in enumerate((a, b, c, d)):
+            store(target, row * PANEL + x * WIDTH, sums)

@@ -1,0 +1,28 @@
+"""An alignment on its way into the warehouse. A comparison stores it in its own transaction."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import runs
+from .session import Session
+
+
+@dataclass
+class Aligned:
+    run: runs.Run
+    kept: NDArray[np.int32]  # the ids of the articles in some pair
+    tables: dict[str, Any] = field(default_factory=dict)  # rows by table; none if it is stored already
+
+    def store(self, session: Session, name: str | None = None) -> int | None:
+        """Returns its run's id."""
+        self.run.name = name or self.run.name
+        if not self.tables:
+            stored = runs.find(session, "alignment", str(self.run.name))
+            return stored["run_id"] if stored else None
+        run_id = self.run.record(session)
+        for table, rows in self.tables.items():
+            session.insert(table, rows, comparison=self.run.name)
+        return run_id

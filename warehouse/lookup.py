@@ -1,0 +1,62 @@
+"""Finding a space or a comparison by name, and a typed word in either."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+from . import runs
+from .errors import LexhouseError, unknown
+from .session import Session
+
+
+def describe_space(session: Session, name: str | None) -> dict[str, Any]:
+    """The row of `spaces`, for a space that has its vectors."""
+    stored = session.column("select space from spaces where has_vectors")
+    if name is None and stored:
+        if len(stored) > 1:
+            raise LexhouseError(f"Name the space with --space. Choose from: {', '.join(stored)}.")
+        name = stored[0]
+    run = runs.choose(session, "space", name)
+    if run["name"] not in stored:
+        raise LexhouseError(
+            f'The grid kept only the scores of "{run["name"]}". Repeat it with --keep-vectors, or train that space.'
+        )
+    return session.records("select * from spaces where space = ?", run["name"])[0]
+
+
+def describe_comparison(session: Session, name: str | None) -> dict[str, Any]:
+    """The row of `comparisons`, with its run's settings and staleness."""
+    run = runs.choose(session, "comparison", name)
+    about = session.records("select * from comparisons where comparison = ?", run["name"])[0]
+    return about | {"settings": run["settings"], "is_stale": run["is_stale"]}
+
+
+def spellings(session: Session, typed: Sequence[str], unit: str | None) -> dict[str, list[str]]:
+    """What to try for each typed word: as it stands, then in lower case, then its lemmas, commonest first."""
+    found = {}
+    for word in typed:
+        plain = "_".join(unicodedata.normalize("NFC", word).split())
+        found[word] = [plain, plain.lower().replace("’", "'")]
+    if unit == "lemma":
+        lemmas: dict[str, list[str]] = {}
+        for word, *lemma in session.rows(
+            """select word, lemma, lemma_word from lexicon join tokens using (form_id)
+               where word in (select unnest(?::varchar[])) group by all order by count(*) desc, lemma""",
+            [tries[1] for tries in found.values()],
+        ):
+            lemmas.setdefault(word, []).extend(lemma)
+        found = {word: tries + lemmas.get(tries[1], []) for word, tries in found.items()}
+    return found
+
+
+def find_word(session: Session, typed: str, about: dict[str, Any]) -> str:
+    """The word as the space or comparison described by `about` has it."""
+    kind, table = ("space", "vectors") if "space" in about else ("comparison", "comparison_counts")
+    query = f"select word from {table} where {kind} = ?"
+    for unit in dict.fromkeys([None, about["unit"]]):  # looking for lemmas reads the tokens, so it comes last
+        tries = spellings(session, [typed], unit)[typed]
+        present = session.column(f"{query} and word in ?", about[kind], tries)
+        if present:
+            return min(present, key=tries.index)
+    near = session.column(f"{query} order by jaro_winkler_similarity(word, ?) desc limit 30", about[kind], tries[1])
+    raise unknown("word", typed, near, f' in the {kind} "{about[kind]}"')
