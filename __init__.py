@@ -9,9 +9,11 @@ __version__ = "0.1.0"
 __all__ = ["LexhouseError", "Warehouse", "open"]
 
 
-def open(path: str | os.PathLike[str] | None = None, *, memory: str | None = None) -> Warehouse:
+def open(
+    path: str | os.PathLike[str] | None = None, *, memory: str | None = None, threads: int | None = None
+) -> Warehouse:
     """The warehouse at `path`, else at $LEXHOUSE_WAREHOUSE, else `lexhouse.duckdb`.
 
-    No connection is held between calls. `memory`, such as "8GiB", caps what each call may use.
+    No connection is held between calls. `memory`, such as "8GiB", and `threads` cap what each call may use.
     """
-    return Warehouse(path, memory=memory)
+    return Warehouse(path, memory=memory, threads=threads)

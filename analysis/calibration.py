@@ -26,14 +26,20 @@ BANDS = (0, 50, 150, 600)  # occurrences on the side that has fewer
 PER_BAND, MIN_OCCURRENCES = 80, 20
 
 
-def calibrate(database: Database, about: dict[str, Any], settings: Calibration, scheduler: str | None, replace: bool) -> None:
+def calibrate(
+    database: Database, about: dict[str, Any], settings: Calibration, scheduler: str | None, replace: bool
+) -> None:
     name = about["comparison"]
-    run = runs.Run("calibrate", asdict(settings), "calibration", name, runs.Inputs(parents=[about["run_id"]]), replace)
+    run = runs.Run(
+        "calibrate", asdict(settings), "calibration", name, runs.Inputs(parents=[about["run_id"]]), replace
+    )
     with database.read() as session:
         if run.is_done(session):
             return
         if not session.value("select count(*) from differences where comparison = ?", name):
-            raise LexhouseError(f'"{name}" is too small for any word to be tested, so there is nothing to calibrate.')
+            raise LexhouseError(
+                f'"{name}" is too small for any word to be tested, so there is nothing to calibrate.'
+            )
         material, recipe = comparison.read_stored(session, about)
     rounds = [(number, planted) for number in range(settings.rounds) for planted in (False, True)]
     jobs = ((key, (material.text, material.sides, recipe, [settings.seed, *key])) for key in rounds)
@@ -56,7 +62,9 @@ def one_round(text: Text, sides: Sides, recipe: Recipe, key: Sequence[int]) -> p
     changes = pd.DataFrame({"word": [], "change": [], "size": []})
     fewer = shifts.counts(text, sides.in_b).set_index("word")[["n_a", "n_b"]].min(axis=1)
     if key[2]:
-        is_candidate = text.is_open_class & text.is_lexical & ~text.is_name & (fewer.to_numpy() >= MIN_OCCURRENCES)
+        is_candidate = (
+            text.is_open_class & text.is_lexical & ~text.is_name & (fewer.to_numpy() >= MIN_OCCURRENCES)
+        )
         chosen = {}
         for band in range(1, len(BANDS) + 1):
             pool = random.permutation(np.flatnonzero(is_candidate & (np.digitize(fewer, BANDS) == band)))
@@ -65,7 +73,9 @@ def one_round(text: Text, sides: Sides, recipe: Recipe, key: Sequence[int]) -> p
         text, changes = plant(text, sides.in_b, chosen, random)
     seed = int(random.integers(2**31))
     with limited(threads=1):
-        scores = score_words(text, sides, replace(recipe, training=replace(recipe.training, seed=seed)), changes["word"])
+        scores = score_words(
+            text, sides, replace(recipe, training=replace(recipe.training, seed=seed)), changes["word"]
+        )
     scores = scores.merge(changes.astype({"word": "str"}), how="left", on="word")
     scores["change"] = scores["change"].astype(object).fillna("untouched" if key[2] else "none")
     return scores.assign(occurrences=fewer[scores["word"]].to_numpy())
@@ -78,7 +88,9 @@ def shuffled(sides: Sides, random: np.random.Generator) -> Sides:
     return Sides(random.permutation(sides.in_b[first])[which], sides.sources, sides.groups)
 
 
-def plant(text: Text, in_b: NDArray[np.bool_], chosen: dict[int, tuple[str, float]], random: np.random.Generator) -> tuple[Text, pd.DataFrame]:
+def plant(
+    text: Text, in_b: NDArray[np.bool_], chosen: dict[int, tuple[str, float]], random: np.random.Generator
+) -> tuple[Text, pd.DataFrame]:
     """Change words on side B. `chosen` gives each word's kind of change and its size.
 
     Both kinds lose that share of their occurrences. A planted word then takes as many from a donor, so that
@@ -125,12 +137,16 @@ def score_words(text: Text, sides: Sides, recipe: Recipe, also: Sequence[str]) -
     with in_memory() as session:  # the `shifts` view is what defines a hotspot
         session.insert("comparison_counts", shifts.counts(text, sides.in_b), comparison="")
         session.insert("word_shifts", shifts.shifts(*spaces), comparison="")
-        moved = session.frame("select word, is_hotspot as reported, shift as score from shifts where status = 'both'")
+        moved = session.frame(
+            "select word, is_hotspot as reported, shift as score from shifts where status = 'both'"
+        )
     # The shift is ranked among the words that the test could take, or rare words would swamp it.
     moved["score"] = moved["score"].where(moved["word"].isin(test["word"]))
     tables = []
     for method, table in (("context test", test), ("shift", moved)):
-        table = table.set_index("word").reindex(sorted({*table["word"], *also})).rename_axis("word").reset_index()
+        table = (
+            table.set_index("word").reindex(sorted({*table["word"], *also})).rename_axis("word").reset_index()
+        )
         tables.append(table.assign(method=method, reported=table["reported"].eq(True)))
     return pd.concat(tables).astype({"word": "str"})
 
@@ -146,7 +162,9 @@ def summarise(words: pd.DataFrame) -> pd.DataFrame:
     ends = [f"{low}-{high - 1}" for low, high in zip(BANDS, BANDS[1:], strict=False)] + [f"{BANDS[-1]}+"]
     band = np.digitize(words["occurrences"], BANDS) - 1
     rows = []
-    for (method, change, size), alike in words[words["change"] != "untouched"].groupby(["method", "change", "size"]):
+    for (method, change, size), alike in words[words["change"] != "untouched"].groupby(
+        ["method", "change", "size"]
+    ):
         for at, part in [(None, alike), *alike.groupby(band[alike.index])]:
             row = {"method": method, "change": change, "size": size, "words": len(part)}
             row |= {"band": "all" if at is None else ends[at], "band_from": None if at is None else BANDS[at]}
@@ -155,9 +173,17 @@ def summarise(words: pd.DataFrame) -> pd.DataFrame:
             row["share_p_under_05"] = (part["p"].dropna() < 0.05).mean()
             if change == "planted" and at is None:
                 rivals = words[(words["method"] == method) & words["change"].isin(["untouched", "decoy"])]
-                rankings = (pd.concat([own, rivals[rivals["round"] == number]]) for number, own in part.groupby("round"))
+                rankings = (
+                    pd.concat([own, rivals[rivals["round"] == number]])
+                    for number, own in part.groupby("round")
+                )
                 row["average_precision"] = np.mean(
-                    [average_precision((each["change"] == "planted").to_numpy(), each["score"].to_numpy(float)) for each in rankings]
+                    [
+                        average_precision(
+                            (each["change"] == "planted").to_numpy(), each["score"].to_numpy(float)
+                        )
+                        for each in rankings
+                    ]
                 )
             rows.append(row)
     return pd.DataFrame(rows)

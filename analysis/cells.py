@@ -25,7 +25,9 @@ def _cells(matrix: csr_array, first: int, last: int) -> tuple[Doubles, Indices, 
     return matrix.data[part].astype(float), rows, matrix.indices[part]
 
 
-def margins(matrix: csr_array, of: Callable[[Doubles], Doubles] = lambda values: values) -> tuple[Doubles, Doubles]:
+def margins(
+    matrix: csr_array, of: Callable[[Doubles], Doubles] = lambda values: values
+) -> tuple[Doubles, Doubles]:
     """The row sums and column sums of a function of the non-zero cells."""
     by_row, by_column = np.zeros(matrix.shape[0]), np.zeros(matrix.shape[1])
     for first, last in slabs(matrix, max(SLAB, matrix.shape[1])):
@@ -44,7 +46,9 @@ def entropies(matrix: csr_array, axis: int) -> Doubles:
 
 def rewritten(matrix: csr_array, rule: Callable[[Doubles, Indices, Indices], Doubles]) -> csr_array:
     """A new matrix of `rule(values, rows, columns)` for the non-zero cells, without those that become 0."""
-    result = csr_array((np.empty_like(matrix.data), matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
+    result = csr_array(
+        (np.empty_like(matrix.data), matrix.indices.copy(), matrix.indptr.copy()), matrix.shape
+    )
 
     def work(slab: tuple[int, int]) -> None:
         result.data[matrix.indptr[slab[0]] : matrix.indptr[slab[1]]] = rule(*_cells(matrix, *slab))

@@ -27,7 +27,9 @@ FEATURES = 50
 def classify(database: Database, about: dict[str, Any], settings: Classification, replace: bool) -> None:
     name, field = about["comparison"], settings.group_by or about["group_by"]
     inputs = runs.Inputs([about["a"], about["b"]], [about["run_id"]], field=field)
-    run = runs.Run("classify", asdict(settings) | {"group_by": field}, "classification", name, inputs, replace)
+    run = runs.Run(
+        "classify", asdict(settings) | {"group_by": field}, "classification", name, inputs, replace
+    )
     with database.read() as session:
         if field:
             subcorpora.check_field(session, field)
@@ -49,11 +51,15 @@ def bundles(text: Text, groups: NDArray[np.int64] | None) -> NDArray[np.int64]:
     """A label per article, shared by the copies of one text and by the members of one group."""
     n = len(text)
     links = [find_reprints(text).copy_of] + ([] if groups is None else [n + groups])
-    graph = coo_array((np.ones(n * len(links)), (np.tile(np.arange(n), len(links)), np.concatenate(links))), (2 * n, 2 * n))
+    graph = coo_array(
+        (np.ones(n * len(links)), (np.tile(np.arange(n), len(links)), np.concatenate(links))), (2 * n, 2 * n)
+    )
     return np.unique(connected_components(graph, directed=False)[1][:n], return_inverse=True)[1]
 
 
-def assign_folds(labels: NDArray[np.int64], in_b: NDArray[np.bool_], folds: int, seed: int) -> NDArray[np.int64]:
+def assign_folds(
+    labels: NDArray[np.int64], in_b: NDArray[np.bool_], folds: int, seed: int
+) -> NDArray[np.int64]:
     """A fold per article. Each bundle, largest first, goes where its sides are least represented."""
     shares = np.column_stack([np.bincount(labels, side) / side.sum() for side in (~in_b, in_b)])
     if (fewest := np.count_nonzero(shares, axis=0).min()) < folds:
@@ -80,7 +86,10 @@ def ngram_counts(text: Text) -> tuple[csr_array, NDArray[np.int64]]:
     pairs[:-1] += text.words[1:] + 1
     codes, keys = pd.factorize(pairs)
     codes[text.starts[1:][np.diff(text.starts) > 0] - 1] = -1  # no pair spans two articles
-    parts = article_terms(text.words, text.starts, size), article_terms(codes.astype(np.int32), text.starts, len(keys))
+    parts = (
+        article_terms(text.words, text.starts, size),
+        article_terms(codes.astype(np.int32), text.starts, len(keys)),
+    )
     counts, keys = hstack(parts, "csr"), np.concatenate([np.arange(size) * (size + 1), keys])
     is_shared = counts.count_nonzero(axis=0) > 1
     own = counts[:, np.flatnonzero(~is_shared)]
@@ -90,7 +99,9 @@ def ngram_counts(text: Text) -> tuple[csr_array, NDArray[np.int64]]:
     return hstack([counts[:, np.flatnonzero(is_shared)], merged], "csr", np.float64), keys[is_shared]
 
 
-def cross_validate(text: Text, in_b: NDArray[np.bool_], folds: NDArray[np.int64]) -> tuple[pd.DataFrame, pd.DataFrame]:
+def cross_validate(
+    text: Text, in_b: NDArray[np.bool_], folds: NDArray[np.int64]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Scores per fold, and each side's most predictive features. The idf is fitted inside each fold."""
     from sklearn.metrics import precision_recall_fscore_support
     from sklearn.preprocessing import normalize
@@ -108,14 +119,22 @@ def cross_validate(text: Text, in_b: NDArray[np.bool_], folds: NDArray[np.int64]
             matrix.data *= idf[matrix.indices]
         model = LinearSVC(dual=True, random_state=0).fit(normalize(train, copy=False), in_b[~held_out])
         truth, guess = in_b[held_out], model.predict(normalize(test, copy=False))
-        precision, recall, *_ = precision_recall_fscore_support(truth, guess, average="macro", zero_division=0)
+        precision, recall, *_ = precision_recall_fscore_support(
+            truth, guess, average="macro", zero_division=0
+        )
         scores = {"fold": fold + 1, "articles": len(truth), "accuracy": np.mean(truth == guess)}
         scores |= {"macro_precision": precision, "macro_recall": recall}
-        return scores | {"baseline": np.mean(truth == (in_b[~held_out].mean() > 0.5))}, model.coef_[0, : len(keys)]
+        return scores | {"baseline": np.mean(truth == (in_b[~held_out].mean() > 0.5))}, model.coef_[
+            0, : len(keys)
+        ]
 
     rows, weights, numbers = [], np.zeros(len(keys)), np.unique(folds).tolist()
     threads = max(1, min(limits().threads, limits().memory // (60 * counts.nnz + 1)))
-    with limited(threads), warnings.catch_warnings(action="ignore"), progress("Classifying", len(numbers)) as advance:
+    with (
+        limited(threads),
+        warnings.catch_warnings(action="ignore"),
+        progress("Classifying", len(numbers)) as advance,
+    ):
         for scores, fitted in in_parallel(one_fold, numbers):
             rows.append(scores)
             weights += fitted / len(numbers)

@@ -65,7 +65,12 @@ def distinctive(
                 for k in range(3):
                     best[side, rank, k] = best[side, rank - 1, k]
                 rank -= 1
-            scores[side, rank], best[side, rank, 0], best[side, rank, 1], best[side, rank, 2] = score, key // 3, a, b
+            scores[side, rank], best[side, rank, 0], best[side, rank, 1], best[side, rank, 2] = (
+                score,
+                key // 3,
+                a,
+                b,
+            )
     found, n = np.empty((2 * KEPT, 5), np.int64), 0
     for side in range(2):
         for rank in range(KEPT):

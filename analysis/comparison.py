@@ -37,7 +37,7 @@ class Recipe:
     @classmethod
     def take(cls, options: dict[str, Any]) -> Self:
         parts = take(Words, options), take(SkipGram, options), take(Comparing, options)
-        return cls(*parts, options.pop("phrases", None) or [])
+        return cls(*parts, options.get("phrases") or [])
 
     def settings(self) -> dict[str, Any]:
         return asdict(self.comparing) | asdict(self.words) | asdict(self.training) | {"phrases": self.phrases}
@@ -60,25 +60,41 @@ class Outcome:
     repeated_share: float
 
 
-def plan(session: Session, a: str, b: str, name: str, recipe: Recipe, extra: dict[str, Any], replace: bool) -> runs.Run:
+def plan(
+    session: Session, a: str, b: str, name: str, recipe: Recipe, extra: dict[str, Any], replace: bool
+) -> runs.Run:
     if field := recipe.comparing.group_by:
         subcorpora.check_field(session, field)
     inputs = runs.Inputs(
-        [a, b], boilerplate=not recipe.comparing.keep_boilerplate, lemmas=recipe.words.unit == "lemma", classes=True, field=field
+        [a, b],
+        boilerplate=not recipe.comparing.keep_boilerplate,
+        lemmas=recipe.words.unit == "lemma",
+        classes=True,
+        field=field,
     )
-    return runs.Run("compare", {"a": a, "b": b} | recipe.settings() | extra, "comparison", name, inputs, replace)
+    return runs.Run(
+        "compare", {"a": a, "b": b} | recipe.settings() | extra, "comparison", name, inputs, replace
+    )
 
 
-def select_articles(session: Session, run: runs.Run, aligned: Aligned | None) -> tuple[list[NDArray[np.int32]], bool, str]:
+def select_articles(
+    session: Session, run: runs.Run, aligned: Aligned | None
+) -> tuple[list[NDArray[np.int32]], bool, str]:
     """Each side's articles, whether they are the aligned ones, and why."""
     sides = [member_ids(session, run.settings[side]) for side in "ab"]
     if aligned is None:
         return sides, False, "as asked"
     paired = [side[np.isin(side, aligned.kept)] for side in sides]
     shares = [len(kept) / len(side) for kept, side in zip(paired, sides, strict=True)]
-    reason = f"{shares[0]:.1%} of A and {shares[1]:.1%} of B pair up" if len(aligned.kept) else "no articles pair up"
+    reason = (
+        f"{shares[0]:.1%} of A and {shares[1]:.1%} of B pair up"
+        if len(aligned.kept)
+        else "no articles pair up"
+    )
     if run.settings["align"] and not len(aligned.kept):
-        raise LexhouseError("No articles pair up. Try more --days or a lower --threshold, or leave out --align.")
+        raise LexhouseError(
+            "No articles pair up. Try more --days or a lower --threshold, or leave out --align."
+        )
     if run.settings["align"] or min(shares) >= MIN_ALIGNED_SHARE:
         return paired, True, reason
     return sides, False, f"{reason}, and aligning takes {MIN_ALIGNED_SHARE:.0%} of each"
@@ -86,7 +102,9 @@ def select_articles(session: Session, run: runs.Run, aligned: Aligned | None) ->
 
 def read_material(session: Session, sides: Sequence[NDArray[np.int32]], recipe: Recipe) -> Material:
     ids = np.concatenate(sides)
-    text = read_text(session, ids, recipe.words, boilerplate=recipe.comparing.keep_boilerplate, phrases=recipe.phrases)
+    text = read_text(
+        session, ids, recipe.words, boilerplate=recipe.comparing.keep_boilerplate, phrases=recipe.phrases
+    )
     require_memory(13 * len(text.words), f"Comparing {len(text.words):,} words")
     sources, names = _codes(session, ids, "source")
     groups = _codes(session, ids, recipe.comparing.group_by)[0] if recipe.comparing.group_by else None
@@ -99,7 +117,9 @@ def read_stored(session: Session, about: dict[str, Any], **changes: Any) -> tupl
                where comparison = ? and side = ? order by 1"""
     (a, gone_a), (b, gone_b) = (session.arrays(query, about["comparison"], side) for side in "ab")
     if gone_a.any() or gone_b.any():
-        raise LexhouseError(f'Some articles of "{about["comparison"]}" are gone. Redo it with `compare --replace`.')
+        raise LexhouseError(
+            f'Some articles of "{about["comparison"]}" are gone. Redo it with `compare --replace`.'
+        )
     recipe = Recipe.take(about["settings"] | changes)
     return read_material(session, [a, b], recipe), recipe
 
@@ -124,7 +144,11 @@ def compute(material: Material, recipe: Recipe) -> Outcome:
     tested, details = context_test.compare_contexts(text, contexts, sides)
     tables = {
         "comparison_articles": pd.DataFrame(
-            {"side": np.where(sides.in_b, "b", "a"), "article_id": text.article_ids, "n_words": np.diff(text.starts)}
+            {
+                "side": np.where(sides.in_b, "b", "a"),
+                "article_id": text.article_ids,
+                "n_words": np.diff(text.starts),
+            }
         ),
         "comparison_counts": shifts.counts(text, sides.in_b),
         "word_shifts": shifts.shifts(before, after),
@@ -132,9 +156,14 @@ def compute(material: Material, recipe: Recipe) -> Outcome:
     return Outcome(before, after, tables | _readable(material, tested, details), contexts.repeated_share)
 
 
-def _readable(material: Material, tested: pd.DataFrame, details: context_test.Differences) -> dict[str, pd.DataFrame]:
+def _readable(
+    material: Material, tested: pd.DataFrame, details: context_test.Differences
+) -> dict[str, pd.DataFrame]:
     """The context test's ids as words, sources and token positions. An id of -1 becomes null."""
-    spelled, side_names = np.array([*material.text.vocabulary, None], object), np.array(["a", "b", None], object)
+    spelled, side_names = (
+        np.array([*material.text.vocabulary, None], object),
+        np.array(["a", "b", None], object),
+    )
     words, partners = spelled[tested["word"]], spelled[tested["partner"]]
     phrases = [
         partner and (f"{partner} {word}" if place < 0 else f"{word} {partner}")
@@ -144,10 +173,17 @@ def _readable(material: Material, tested: pd.DataFrame, details: context_test.Di
         word=words,
         phrase=np.array(phrases, object),
         phrase_side=side_names[tested["partner_side"]],
-        rests_on=np.array([*material.source_names, None], object)[tested["rests_on"].where(tested["q"] < context_test.MAX_Q, -1)],
+        rests_on=np.array([*material.source_names, None], object)[
+            tested["rests_on"].where(tested["q"] < context_test.MAX_Q, -1)
+        ],
     )
     word, side, rank, collocate, n_a, n_b = np.vstack([np.zeros((0, 6), np.int64), *details.collocates]).T
-    collocates = {"word": spelled[word], "side": side_names[side], "rank": rank, "collocate": spelled[collocate]}
+    collocates = {
+        "word": spelled[word],
+        "side": side_names[side],
+        "rank": rank,
+        "collocate": spelled[collocate],
+    }
     word, side, rank, place = np.array(details.typical, np.int64).reshape(-1, 4).T
     article_id, position = material.text.locate(np.ascontiguousarray(place))
     typical = {"word": spelled[word], "side": side_names[side], "rank": rank, "article_id": article_id}
@@ -158,7 +194,9 @@ def _readable(material: Material, tested: pd.DataFrame, details: context_test.Di
     }
 
 
-def store(session: Session, run: runs.Run, aligned: Aligned | None, outcome: Outcome, is_aligned: bool, why: str) -> None:
+def store(
+    session: Session, run: runs.Run, aligned: Aligned | None, outcome: Outcome, is_aligned: bool, why: str
+) -> None:
     if parent := aligned and aligned.store(session):
         run.inputs = replace(run.inputs, parents=[parent])
     run_id, settings = run.record(session), run.settings
@@ -183,20 +221,27 @@ def store(session: Session, run: runs.Run, aligned: Aligned | None, outcome: Out
     for other in ("total", "gap"):
         query = f"select nullif(corr(shift, {other}), 'nan'), count(shift) from shifts where comparison = ?"
         r, n = session.rows(query, run.name)[0]
-        session.insert_row("correlations", comparison=run.name, x="shift", y=other, r=r, p=shifts.pearson_p(r, n), words=n)
+        session.insert_row(
+            "correlations", comparison=run.name, x="shift", y=other, r=r, p=shifts.pearson_p(r, n), words=n
+        )
     session.execute("update runs set seconds = epoch(now()) - ? where run_id = ?", run.started, run_id)
 
 
 def add_measures(database: Database, about: dict[str, Any], wanted: Sequence[str]) -> None:
     """Train a space on B alone, and store those of the `wanted` measures that the comparison lacks."""
-    name, run = about["comparison"], runs.Run("compare", {"comparison": about["comparison"], "measure": list(wanted)})
+    name, run = (
+        about["comparison"],
+        runs.Run("compare", {"comparison": about["comparison"], "measure": list(wanted)}),
+    )
     with database.read() as session:
         present = session.column("select distinct measure from measures where comparison = ?", name)
         if not (missing := [each for each in dict.fromkeys(wanted) if each not in present]):
             return
         material, recipe = read_stored(session, about)
         own = read_space(session, about["space_before"])
-    other = skipgram.train(material.text, np.flatnonzero(material.sides.in_b), recipe.training, label="Training on B")
+    other = skipgram.train(
+        material.text, np.flatnonzero(material.sides.in_b), recipe.training, label="Training on B"
+    )
     words, a, b = measures.shared_rows(own, other)
     if len(words) < 4:
         raise LexhouseError("The sides share too few words for --measure.")
@@ -209,4 +254,11 @@ def add_measures(database: Database, about: dict[str, Any], wanted: Sequence[str
             session.insert("measures", {"word": words, "value": value}, comparison=name, measure=measure)
         if "rsa" in values:
             r = measures.overall_rsa(a, b)
-            session.insert_row("correlations", comparison=name, x="similarities in A", y="similarities in B", r=r, words=len(words))
+            session.insert_row(
+                "correlations",
+                comparison=name,
+                x="similarities in A",
+                y="similarities in B",
+                r=r,
+                words=len(words),
+            )

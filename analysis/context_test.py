@@ -68,7 +68,9 @@ def prepare(text: Text, seed: int) -> Contexts:
     if np.count_nonzero(text.counts >= SkipGram.min_count) >= 2:
         epochs = int(np.clip(20_000_000 // len(text.words), 3, 15))  # a small corpus needs more passes
         with limited(threads=1):
-            pooled = skipgram.train(text, np.arange(len(text)), SkipGram(epochs=epochs, seed=seed), label="Pooling")
+            pooled = skipgram.train(
+                text, np.arange(len(text)), SkipGram(epochs=epochs, seed=seed), label="Pooling"
+            )
         known = pd.Index(text.vocabulary).get_indexer(pooled.words)
         unit = pooled.vectors / np.linalg.norm(pooled.vectors, axis=1, keepdims=True)
         weight = 1e-3 / (1e-3 + pooled.counts / pooled.counts.sum()) * text.is_lexical[known]
@@ -80,7 +82,9 @@ def prepare(text: Text, seed: int) -> Contexts:
     return Contexts(words, counts, vectors, np.count_nonzero(is_repeated) / max(1, len(words)))
 
 
-def compare_contexts(text: Text, contexts: Contexts, sides: Sides, *, explain: bool = True) -> tuple[pd.DataFrame, Differences]:
+def compare_contexts(
+    text: Text, contexts: Contexts, sides: Sides, *, explain: bool = True
+) -> tuple[pd.DataFrame, Differences]:
     """One row per tested word, and with `explain` the collocates and typical places of each."""
     is_content = text.is_lexical & text.is_open_class
     candidates = text.is_lexical & (contexts.counts >= 2 * MIN_ARTICLES)
@@ -96,7 +100,14 @@ def compare_contexts(text: Text, contexts: Contexts, sides: Sides, *, explain: b
                 continue
             if explain:
                 listed, phrase = collocates.distinctive(
-                    contexts.words, text.starts, usage.places, usage.owners, sides.in_b, is_content, WINDOW, scratch
+                    contexts.words,
+                    text.starts,
+                    usage.places,
+                    usage.owners,
+                    sides.in_b,
+                    is_content,
+                    WINDOW,
+                    scratch,
                 )
                 row |= {"partner": phrase[0], "partner_place": phrase[1], "partner_side": phrase[2]}
                 row["rests_on"] = usage.decisive_source(row["effect"]) if row["z"] > 2 else -1
@@ -117,7 +128,17 @@ def compare_contexts(text: Text, contexts: Contexts, sides: Sides, *, explain: b
 
 def _ranked(rows: list[dict[str, Any]], text: Text) -> pd.DataFrame:
     """Add p, Benjamini-Hochberg's q, the kind, and the rank: by z, among content words with a fair effect."""
-    integers = ["word", "articles_a", "articles_b", "units_a", "units_b", "partner", "partner_place", "partner_side", "rests_on"]
+    integers = [
+        "word",
+        "articles_a",
+        "articles_b",
+        "units_a",
+        "units_b",
+        "partner",
+        "partner_place",
+        "partner_side",
+        "rests_on",
+    ]
     table = pd.DataFrame(rows, columns=[*integers, "effect", "z", "skewness"]).fillna(-1)
     table = table.astype(dict.fromkeys(table.columns, float) | dict.fromkeys(integers, np.int64))
     table["p"] = p_values(*(table[name].to_numpy() for name in ("z", "skewness", "units_a", "units_b")))
@@ -133,15 +154,26 @@ def _ranked(rows: list[dict[str, Any]], text: Text) -> pd.DataFrame:
 class _Usage:
     """One word's contexts: a row per article that holds it, A's first."""
 
-    def __init__(self, text: Text, contexts: Contexts, sides: Sides, places: NDArray[np.uint32], owners: NDArray[np.int32]) -> None:
+    def __init__(
+        self,
+        text: Text,
+        contexts: Contexts,
+        sides: Sides,
+        places: NDArray[np.uint32],
+        owners: NDArray[np.int32],
+    ) -> None:
         self.text, self.contexts, self.sides, self.places, self.owners = text, contexts, sides, places, owners
         rows, firsts = self._rows(places, owners)
         order = np.argsort(sides.in_b[owners[firsts]], kind="stable")
         self.rows, self.articles = rows[order], owners[firsts[order]]
         self.n_a = len(order) - int(np.count_nonzero(sides.in_b[self.articles]))
 
-    def _rows(self, places: NDArray[np.uint32], owners: NDArray[np.int32], merge: bool = True) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-        return _mean_contexts(self.contexts.words, self.text.starts, places, owners, self.contexts.vectors, merge)
+    def _rows(
+        self, places: NDArray[np.uint32], owners: NDArray[np.int32], merge: bool = True
+    ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+        return _mean_contexts(
+            self.contexts.words, self.text.starts, places, owners, self.contexts.vectors, merge
+        )
 
     def test(self) -> dict[str, Any] | None:
         rows, n_a = self.rows, self.n_a
@@ -149,14 +181,25 @@ class _Usage:
             return None
         if self.sides.groups is not None:
             codes, sums, sizes = self._sums_by(self.sides.groups, rows)
-            rows, n_a = (sums / sizes[:, None]).astype(np.float32), int(np.count_nonzero(codes < len(self.text)))
+            rows, n_a = (
+                (sums / sizes[:, None]).astype(np.float32),
+                int(np.count_nonzero(codes < len(self.text))),
+            )
             if min(n_a, len(rows) - n_a) < MIN_GROUPS:
                 return None
         effect, z, skewness = two_sample(rows, n_a)
         articles = {"articles_a": self.n_a, "articles_b": len(self.rows) - self.n_a}
-        return articles | {"units_a": n_a, "units_b": len(rows) - n_a, "effect": effect, "z": z, "skewness": skewness}
+        return articles | {
+            "units_a": n_a,
+            "units_b": len(rows) - n_a,
+            "effect": effect,
+            "z": z,
+            "skewness": skewness,
+        }
 
-    def _sums_by(self, labels: NDArray[np.int64], values: NDArray[Any]) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.int64]]:
+    def _sums_by(
+        self, labels: NDArray[np.int64], values: NDArray[Any]
+    ) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.int64]]:
         """Per side and label: a code (B's are the label plus the number of articles), the sum and the size."""
         keys = labels[self.articles] + len(self.text) * self.sides.in_b[self.articles]
         codes, which, sizes = np.unique(keys, return_inverse=True, return_counts=True)
@@ -174,8 +217,14 @@ class _Usage:
             own, other = in_b == side, in_b != side
             if not sides.has_several_sources[side]:
                 continue
-            rest, left, against = sums[own].sum(0) - sums[own], sizes[own].sum() - sizes[own], sums[other].sum(0)
-            without = effect_of(rest[:, :-1], rest[:, -1], np.maximum(left, 2), against[:-1], against[-1], sizes[other].sum())
+            rest, left, against = (
+                sums[own].sum(0) - sums[own],
+                sizes[own].sum() - sizes[own],
+                sums[other].sum(0),
+            )
+            without = effect_of(
+                rest[:, :-1], rest[:, -1], np.maximum(left, 2), against[:-1], against[-1], sizes[other].sum()
+            )
             without[left < MIN_ARTICLES // 2] = -np.inf
             if without.min() < lowest:
                 lowest, source = without.min(), codes[own][without.argmin()] % len(self.text)
@@ -199,7 +248,9 @@ class _Usage:
 
 
 @njit(cache=True, nogil=True)
-def _without(words: NDArray[np.int32], is_gone: NDArray[np.bool_], size: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+def _without(
+    words: NDArray[np.int32], is_gone: NDArray[np.bool_], size: int
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
     left, counts = np.empty(len(words), np.int32), np.zeros(size, np.int64)
     for at in range(len(words)):
         left[at] = -1 if is_gone[at] else words[at]

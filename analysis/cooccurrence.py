@@ -22,7 +22,9 @@ def count(text: Text, window: int, weights: str, *, rows: int, columns: int, bot
 
     def work(block: Block) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32], int]:
         _, bounds, places, owners = block
-        lengths, indices, values = _rows(text.words, text.starts, bounds, places, owners, weight, columns, both_sides)
+        lengths, indices, values = _rows(
+            text.words, text.starts, bounds, places, owners, weight, columns, both_sides
+        )
         return lengths, indices.copy(), values.copy(), len(places)
 
     lengths, indices, values = [np.zeros(0, np.int64)], [np.zeros(0, np.int32)], [np.zeros(0, np.float32)]

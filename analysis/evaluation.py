@@ -24,7 +24,9 @@ def evaluate(database: Database, spaces: Sequence[str], tests: Sequence[Similari
     """Score stored spaces, all of them if none is named. Returns a run id per test."""
     found = {}
     with database.read() as session:
-        names = list(dict.fromkeys(spaces)) or session.column("select space from spaces where has_vectors order by run_id")
+        names = list(dict.fromkeys(spaces)) or session.column(
+            "select space from spaces where has_vectors order by run_id"
+        )
         for about in [describe_space(session, name) for name in names or [None]]:
             tries = spellings(session, [word for test in tests for word in test.words], about["unit"])
             space = read_space(session, about["space"], [each for word in tries.values() for each in word])
@@ -32,7 +34,9 @@ def evaluate(database: Database, spaces: Sequence[str], tests: Sequence[Similari
     return score_and_store(database, "evaluate", found, tests)
 
 
-def score_and_store(database: Database, command: str, found: Mapping[str, pd.DataFrame], tests: Sequence[SimilarityTest]) -> list[int]:
+def score_and_store(
+    database: Database, command: str, found: Mapping[str, pd.DataFrame], tests: Sequence[SimilarityTest]
+) -> list[int]:
     """`found` holds each space's cosines. Returns a run id per test."""
     run_ids, fresh = {}, []
     for test in tests:
@@ -59,7 +63,13 @@ def score_and_store(database: Database, command: str, found: Mapping[str, pd.Dat
 def _run(session: Session, command: str, spaces: list[str], test: SimilarityTest) -> runs.Run:
     parents = session.column("select run_id from spaces where space in ?", spaces)
     name = f"{test.name} ({test.digest[:6]}) on {', '.join(sorted(spaces))}"
-    return runs.Run(command, {"test": test.name, "spaces": sorted(spaces)}, "evaluation", name, runs.Inputs(parents=parents))
+    return runs.Run(
+        command,
+        {"test": test.name, "spaces": sorted(spaces)},
+        "evaluation",
+        name,
+        runs.Inputs(parents=parents),
+    )
 
 
 def series(scores: Mapping[str, pd.DataFrame], test: str) -> pd.DataFrame:
@@ -68,7 +78,9 @@ def series(scores: Mapping[str, pd.DataFrame], test: str) -> pd.DataFrame:
     human, model = tables[0]["human"].to_numpy(), np.column_stack([table["cosine"] for table in tables])
     is_shared = ~np.isnan(model).any(1)
     if is_shared.sum() < MIN_PAIRS:
-        covered = ", ".join(f"{space} has {table['cosine'].count()}" for space, table in list(scores.items())[:8])
+        covered = ", ".join(
+            f"{space} has {table['cosine'].count()}" for space, table in list(scores.items())[:8]
+        )
         raise LexhouseError(
             f"Only {is_shared.sum()} of the {len(human)} pairs of {test} can be scored ({covered}), and it takes "
             f"{MIN_PAIRS}. Is the test in the corpus's language?"
@@ -78,7 +90,11 @@ def series(scores: Mapping[str, pd.DataFrame], test: str) -> pd.DataFrame:
     steps = []
     for kept in omissions(words, counts, is_shared):
         step = correlations(human[kept], model[kept])
-        steps.append(pd.DataFrame(step | {"space": list(scores), "omitted": len(human) - len(kept), "pairs": len(kept)}))
+        steps.append(
+            pd.DataFrame(
+                step | {"space": list(scores), "omitted": len(human) - len(kept), "pairs": len(kept)}
+            )
+        )
     return pd.concat(steps)
 
 
@@ -111,7 +127,9 @@ def correlations(human: Doubles, model: Doubles) -> dict[str, Any]:
     is_tied = ~np.isnan(pearson)
     if model.shape[1] > 1:
         draws = np.random.default_rng(n).integers(n, size=(RESAMPLES, n)) + n * np.arange(RESAMPLES)[:, None]
-        resampled = _weighted(np.bincount(draws.ravel(), minlength=draws.size).reshape(-1, n).astype(float), human, model)
+        resampled = _weighted(
+            np.bincount(draws.ravel(), minlength=draws.size).reshape(-1, n).astype(float), human, model
+        )
         is_tied &= np.mean(~(resampled[:, [best]] > resampled), axis=0) >= 0.025
     return result | {"is_best": pearson == pearson[best], "is_tied": is_tied}
 

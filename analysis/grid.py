@@ -28,7 +28,13 @@ from .training import Design, build
 PRESETS = ("quick", "krcmar")
 MAX_SPACES = 1000
 # How a setting shows in a name, and the unit that it is counted in there.
-CODES = {"min_count": ("m", 1), "window": ("s", 1), "columns": ("r", 1000), "dimensions": ("d", 100), "power": ("p", 1)}
+CODES = {
+    "min_count": ("m", 1),
+    "window": ("s", 1),
+    "columns": ("r", 1000),
+    "dimensions": ("d", 100),
+    "power": ("p", 1),
+}
 
 
 def read_designs(preset: str | None, config: str | Path | None, prefix: str) -> list[Design]:
@@ -44,10 +50,14 @@ def read_designs(preset: str | None, config: str | Path | None, prefix: str) -> 
         raise LexhouseError(f"{source.name} is not TOML in UTF-8: {error}") from error
     tables = shared.pop("spaces", None)
     if not isinstance(tables, list) or not tables or not all(isinstance(table, dict) for table in tables):
-        raise LexhouseError(f'{source.name} needs one or more [[spaces]] tables, each with a method, such as "hal".')
+        raise LexhouseError(
+            f'{source.name} needs one or more [[spaces]] tables, each with a method, such as "hal".'
+        )
     designs: dict[str, Design] = {}
     for table in tables:
-        choices = {key.replace("-", "_"): v if isinstance(v, list) else [v] for key, v in (shared | table).items()}
+        choices = {
+            key.replace("-", "_"): v if isinstance(v, list) else [v] for key, v in (shared | table).items()
+        }
         for values in product(*choices.values()):
             options = dict(zip(choices, values, strict=True))
             method, name = str(options.pop("method", "")).lower(), options.pop("name", None)
@@ -62,7 +72,9 @@ def read_designs(preset: str | None, config: str | Path | None, prefix: str) -> 
 
 def _name(method: str, words: Words, options: dict[str, Any]) -> str:
     """Such as lemma-n-hal-m2-s1. As in the Czech study, no m means a minimum count of 1."""
-    settings = {"min_count": METHODS[method].min_count} | {k: v for k, v in options.items() if k not in vars(words)}
+    settings = {"min_count": METHODS[method].min_count} | {
+        k: v for k, v in options.items() if k not in vars(words)
+    }
     parts = [words.unit, *["cased"] * words.keep_case, *["n"] * words.open_class, method]
     parts += [f"{code}{settings[key] / unit:g}" for key, (code, unit) in CODES.items() if key in settings]
     parts += [f"{key}{value}" for key, value in settings.items() if key not in CODES]
@@ -85,11 +97,19 @@ def run_grid(
         for design in designs:
             run = planned[design.name] = design.run(session, "grid", subcorpus, replace)
             is_done = run.is_done(session, quietly=True)
-            if is_done and (kept := _kept_cosines(session, design.name, tests, tries[design.words.unit], keep_vectors)) is not None:
+            if (
+                is_done
+                and (
+                    kept := _kept_cosines(session, design.name, tests, tries[design.words.unit], keep_vectors)
+                )
+                is not None
+            ):
                 found[design.name] = kept
             else:
                 groups[design.text_key][design.counts_key].append(design)
-        tokens = session.value("select sum(n_tokens) from articles semi join members(?) using (article_id)", subcorpus)
+        tokens = session.value(
+            "select sum(n_tokens) from articles semi join members(?) using (article_id)", subcorpus
+        )
     if found:
         note(f"Reusing {len(found)} of the {len(designs)} spaces.")
 
@@ -104,7 +124,9 @@ def run_grid(
                 yield sharing, (text, methods, tests, tries[sharing[0].words.unit], keep_vectors)
 
     with progress("Building spaces", len(designs) - len(found)) as advance:
-        for sharing, results in run_jobs(_build_and_score, jobs(), scheduler, (60 + 90 * keep_vectors) * tokens + 2**29):
+        for sharing, results in run_jobs(
+            _build_and_score, jobs(), scheduler, (60 + 90 * keep_vectors) * tokens + 2**29
+        ):
             for design, (space, table) in zip(sharing, results, strict=True):
                 with database.write() as session:
                     found[_store(session, planned[design.name], space, table, keep_vectors)] = table
@@ -113,28 +135,46 @@ def run_grid(
     return score_and_store(database, "grid", {name: found[name] for name in order}, tests)
 
 
-def _check_coverage(session: Session, tests: Sequence[SimilarityTest], tries: Mapping[str, Mapping[str, Sequence[str]]]) -> None:
+def _check_coverage(
+    session: Session, tests: Sequence[SimilarityTest], tries: Mapping[str, Mapping[str, Sequence[str]]]
+) -> None:
     """Refuse a test in another language now, not after every space is built."""
     known = set(session.column("select word from forms union select lemma_word from lexicon"))
     for test in tests:
-        present = {word for word in test.words if all(known.intersection(each[word]) for each in tries.values())}
+        present = {
+            word for word in test.words if all(known.intersection(each[word]) for each in tries.values())
+        }
         if sum(present.issuperset(pair[:2]) for pair in test.pairs) < MIN_PAIRS:
-            raise LexhouseError(f"The corpus has the words of fewer than {MIN_PAIRS} pairs of {test.name}. Is the test in its language?")
+            raise LexhouseError(
+                f"The corpus has the words of fewer than {MIN_PAIRS} pairs of {test.name}. Is the test in its language?"
+            )
 
 
 def _kept_cosines(
-    session: Session, name: str, tests: Sequence[SimilarityTest], tries: Mapping[str, Sequence[str]], needs_vectors: bool
+    session: Session,
+    name: str,
+    tests: Sequence[SimilarityTest],
+    tries: Mapping[str, Sequence[str]],
+    needs_vectors: bool,
 ) -> pd.DataFrame | None:
     """A finished space's cosines, if what is stored of it is enough."""
     if session.value("select has_vectors from spaces where space = ?", name):
-        return cosines(read_space(session, name, [each for word in tries.values() for each in word]), tests, tries)
+        return cosines(
+            read_space(session, name, [each for word in tries.values() for each in word]), tests, tries
+        )
     kept = session.frame("select * exclude (space) from grid_cosines where space = ?", name)
     have = set(zip(kept["word_1"], kept["word_2"], strict=True))
-    return None if needs_vectors or not all(pair[:2] in have for test in tests for pair in test.pairs) else kept
+    return (
+        None if needs_vectors or not all(pair[:2] in have for test in tests for pair in test.pairs) else kept
+    )
 
 
 def _build_and_score(
-    text: Text, methods: Sequence[Method], tests: Sequence[SimilarityTest], tries: Mapping[str, Sequence[str]], keep_vectors: bool
+    text: Text,
+    methods: Sequence[Method],
+    tests: Sequence[SimilarityTest],
+    tries: Mapping[str, Sequence[str]],
+    keep_vectors: bool,
 ) -> list[tuple[Space, pd.DataFrame]]:
     results = []
     with limited(threads=1 if isinstance(methods[0], SkipGram) else None):  # the same wherever it runs

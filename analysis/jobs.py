@@ -18,7 +18,10 @@ Result = TypeVar("Result")
 
 
 def run_jobs(
-    work: Callable[..., Result], jobs: Iterable[tuple[Key, tuple[Any, ...]]], scheduler: str | None, memory: float
+    work: Callable[..., Result],
+    jobs: Iterable[tuple[Key, tuple[Any, ...]]],
+    scheduler: str | None,
+    memory: float,
 ) -> Iterator[tuple[Key, Result]]:
     """Yield (key, `work(*arguments)`) for each (key, arguments), as they finish.
 
@@ -42,7 +45,9 @@ def _within(share: tuple[int, int | None], work: Callable[..., Result], *argumen
 
 
 @contextmanager
-def _executor(scheduler: str | None, memory: float) -> Iterator[tuple[Executor, Callable[[], int], tuple[int, int | None]]]:
+def _executor(
+    scheduler: str | None, memory: float
+) -> Iterator[tuple[Executor, Callable[[], int], tuple[int, int | None]]]:
     """The executor, how many jobs to keep in it, and each job's threads and memory."""
     if scheduler is None:
         width = max(1, min(limits().threads, int(limits().memory // memory)))
@@ -53,7 +58,9 @@ def _executor(scheduler: str | None, memory: float) -> Iterator[tuple[Executor, 
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise LexhouseError('--scheduler needs Dask. In the lexhouse folder: pip install ".[cluster]"') from None
+        raise LexhouseError(
+            '--scheduler needs Dask. In the lexhouse folder: pip install ".[cluster]"'
+        ) from None
     try:
         client = Client(scheduler, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -66,4 +73,6 @@ def _executor(scheduler: str | None, memory: float) -> Iterator[tuple[Executor, 
         try:
             yield client.get_executor(pure=False), lambda: sum(client.nthreads().values()) + 1, (1, None)
         except KilledWorker as error:
-            raise LexhouseError("Workers keep dying on one job. Give each more memory, then repeat.") from error
+            raise LexhouseError(
+                "Workers keep dying on one job. Give each more memory, then repeat."
+            ) from error

@@ -44,10 +44,12 @@ def overlap(a: Matrix, b: Matrix, k: int = 1000) -> NDArray[np.floating]:
 
     In a small vocabulary k is at most half of the words, since all of them would always overlap.
     """
-    return np.concatenate([
-        1 - (np.diff(np.sort(np.hstack([near_a, near_b]))) == 0).sum(1) / near_a.shape[1]
-        for _, near_a, near_b in _neighbourhoods(a, b, min(k, len(a) // 2))
-    ])
+    return np.concatenate(
+        [
+            1 - (np.diff(np.sort(np.hstack([near_a, near_b]))) == 0).sum(1) / near_a.shape[1]
+            for _, near_a, near_b in _neighbourhoods(a, b, min(k, len(a) // 2))
+        ]
+    )
 
 
 def rsa(a: Matrix, b: Matrix) -> NDArray[np.floating]:
@@ -72,7 +74,9 @@ def _correlation(sums: NDArray[np.float64], n: int) -> NDArray[np.float64]:
     return (xy - x * y / n) / np.sqrt(np.maximum((xx - x * x / n) * (yy - y * y / n), 1e-30))
 
 
-def _neighbourhoods(a: Matrix, b: Matrix, k: int) -> Iterator[tuple[slice, NDArray[np.intp], NDArray[np.intp]]]:
+def _neighbourhoods(
+    a: Matrix, b: Matrix, k: int
+) -> Iterator[tuple[slice, NDArray[np.intp], NDArray[np.intp]]]:
     k = min(k, len(a) - 1)
 
     def nearest(space: Matrix, rows: slice) -> NDArray[np.intp]:

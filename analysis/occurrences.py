@@ -14,7 +14,9 @@ from ..warehouse.tokens import offsets
 Block = tuple[int, NDArray[np.int64], NDArray[np.uint32], NDArray[np.int32]]
 
 
-def by_word(words: NDArray[np.int32], starts: NDArray[np.int64], counts: NDArray[np.int64], size: int = 200_000) -> Iterator[Block]:
+def by_word(
+    words: NDArray[np.int32], starts: NDArray[np.int64], counts: NDArray[np.int64], size: int = 200_000
+) -> Iterator[Block]:
     """Blocks of about `size` places, for the words whose exact `counts` are given, in order.
 
     The text is scanned once for as many blocks as the memory limit has room for.

@@ -11,4 +11,6 @@ def ppmi(counts: csr_array, smoothing: float = 0.75) -> csr_array:
     by_row, by_column = margins(counts)
     smoothed = by_column**smoothing * (by_column > 0)
     chance = smoothed / max(smoothed.sum(), 1)
-    return rewritten(counts, lambda values, rows, columns: np.log(values / (by_row[rows] * chance[columns])).clip(0))
+    return rewritten(
+        counts, lambda values, rows, columns: np.log(values / (by_row[rows] * chance[columns])).clip(0)
+    )

@@ -46,7 +46,9 @@ def _mark(text: Text, articles: NDArray[np.int64], run: int, marks: NDArray[np.b
     slots = size * 3 // 2 // parts + min(size, 100_000) + 1
 
     def work(part: int) -> NDArray[np.int64]:
-        return _seen_before(text.words, text.starts, articles, run, part, parts, np.zeros(slots, np.uint64), marks)
+        return _seen_before(
+            text.words, text.starts, articles, run, part, parts, np.zeros(slots, np.uint64), marks
+        )
 
     origins, votes = np.full(len(text), -1), np.full(len(text), -1)
     for candidates, lead in in_parallel(work, range(parts)):

@@ -13,7 +13,9 @@ from ..warehouse.text import Text
 from . import skipgram
 
 
-def train_and_update(text: Text, in_b: NDArray[np.bool_], settings: SkipGram, update_epochs: int) -> tuple[Space, Space]:
+def train_and_update(
+    text: Text, in_b: NDArray[np.bool_], settings: SkipGram, update_epochs: int
+) -> tuple[Space, Space]:
     before = skipgram.train(text, np.flatnonzero(~in_b), settings, label="Training on A")
     onward = replace(settings, epochs=update_epochs)
     return before, skipgram.train(text, np.flatnonzero(in_b), onward, before, "Updating on B")
@@ -25,7 +27,9 @@ def shifts(before: Space, after: Space) -> pd.DataFrame:
     one, other = before.vectors, after.vectors[:old]
     in_both = after.counts[:old] > before.counts
     cosine = np.einsum("ij,ij->i", one, other) / (np.linalg.norm(one, axis=1) * np.linalg.norm(other, axis=1))
-    table = pd.DataFrame({"shift": np.linalg.norm(other - one, axis=1), "cosine_shift": (1 - cosine).clip(0)}, dtype=float)
+    table = pd.DataFrame(
+        {"shift": np.linalg.norm(other - one, axis=1), "cosine_shift": (1 - cosine).clip(0)}, dtype=float
+    )
     table = table[in_both].reindex(range(len(after.words)))
     table["status"] = [*np.where(in_both, "both", "only_a").tolist(), *["only_b"] * (len(after.words) - old)]
     return table.assign(word=after.words)
@@ -40,4 +44,6 @@ def counts(text: Text, in_b: NDArray[np.bool_]) -> pd.DataFrame:
     """The rows of `comparison_counts`."""
     n_b = text.counts_in(np.flatnonzero(in_b))
     is_content = text.is_open_class & text.is_lexical
-    return pd.DataFrame({"word": text.vocabulary, "n_a": text.counts - n_b, "n_b": n_b, "is_content": is_content})
+    return pd.DataFrame(
+        {"word": text.vocabulary, "n_a": text.counts - n_b, "n_b": n_b, "is_content": is_content}
+    )

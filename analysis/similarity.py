@@ -31,7 +31,9 @@ class SimilarityTest:
 
     def __post_init__(self) -> None:
         if len({score for _, _, score in self.pairs}) < 2:
-            raise LexhouseError(f"Every pair in {self.name} has the same score, so nothing can correlate with it.")
+            raise LexhouseError(
+                f"Every pair in {self.name} has the same score, so nothing can correlate with it."
+            )
 
     @property
     def words(self) -> list[str]:
@@ -42,7 +44,10 @@ class SimilarityTest:
         return hashlib.sha256(repr(list(self.pairs)).encode()).hexdigest()[:12]
 
 
-def built_in(name: str) -> SimilarityTest:
+def built_in(typed: str) -> SimilarityTest | None:
+    name = {each.replace("-", ""): each for each in BUILT_IN}.get(typed.lower().replace("-", ""))
+    if name is None:
+        return None
     if name in OWN:
         text = files(__package__).joinpath(f"similarity_tests/{name}.tsv").read_text("utf-8")
     else:
@@ -55,11 +60,17 @@ def built_in(name: str) -> SimilarityTest:
     return SimilarityTest(name, [(row[0], row[1], float(row[2])) for row in rows])
 
 
-def cosines(space: Space, tests: Sequence[SimilarityTest], spellings: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+def cosines(
+    space: Space, tests: Sequence[SimilarityTest], spellings: Mapping[str, Sequence[str]]
+) -> pd.DataFrame:
     """word_1, word_2, n_1, n_2 and cosine for each distinct pair. A word with a vector of zeros is missing."""
     rows = {word: row for row, word in enumerate(space.words)}
-    row_of = {word: next((rows[each] for each in tries if each in rows), -1) for word, tries in spellings.items()}
-    table = pd.DataFrame(sorted({pair[:2] for test in tests for pair in test.pairs}), columns=["word_1", "word_2"])
+    row_of = {
+        word: next((rows[each] for each in tries if each in rows), -1) for word, tries in spellings.items()
+    }
+    table = pd.DataFrame(
+        sorted({pair[:2] for test in tests for pair in test.pairs}), columns=["word_1", "word_2"]
+    )
     one, other = (np.array([row_of[word] for word in table[column]]) for column in table)
     found = np.flatnonzero((one >= 0) & (other >= 0))
     cosine = np.full(len(table), np.nan)

@@ -16,7 +16,11 @@ ENGINES = {"native": skipgram_native.run, "gensim": skipgram_gensim.run}
 
 
 def train(
-    text: Text, articles: NDArray[np.int64], settings: SkipGram, start: Space | None = None, label: str = "Training"
+    text: Text,
+    articles: NDArray[np.int64],
+    settings: SkipGram,
+    start: Space | None = None,
+    label: str = "Training",
 ) -> Space:
     """Train on some of the text's articles, from nothing or onward from `start`, which is left as it is.
 

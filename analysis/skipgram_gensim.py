@@ -12,7 +12,12 @@ from .skipgram_lesson import LAST_RATE, Lesson
 LONGEST_LINE = 10_000  # gensim silently drops what comes after
 
 
-def run(lesson: Lesson, inputs: NDArray[np.float32], outputs: NDArray[np.float32], advance: Callable[[float], None]) -> None:
+def run(
+    lesson: Lesson,
+    inputs: NDArray[np.float32],
+    outputs: NDArray[np.float32],
+    advance: Callable[[float], None],
+) -> None:
     """Train `inputs` and `outputs` in place."""
     from gensim.models import Word2Vec
     from gensim.models.callbacks import CallbackAny2Vec
@@ -42,4 +47,9 @@ def run(lesson: Lesson, inputs: NDArray[np.float32], outputs: NDArray[np.float32
                 tokens += len(line)
                 for first in range(0, len(line), LONGEST_LINE):
                     print(*line[first : first + LONGEST_LINE], file=corpus)
-        model.train(corpus_file=str(folder / "corpus"), total_words=tokens, epochs=lesson.epochs, callbacks=[Progress()])
+        model.train(
+            corpus_file=str(folder / "corpus"),
+            total_words=tokens,
+            epochs=lesson.epochs,
+            callbacks=[Progress()],
+        )

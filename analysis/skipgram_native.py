@@ -17,7 +17,12 @@ JOB_TOKENS = 200_000
 _SIGMOID = (1 / (1 + np.exp(6 - (np.arange(1024) + 0.5) * 12 / 1024))).astype(np.float32)
 
 
-def run(lesson: Lesson, inputs: NDArray[np.float32], outputs: NDArray[np.float32], advance: Callable[[float], None]) -> None:
+def run(
+    lesson: Lesson,
+    inputs: NDArray[np.float32],
+    outputs: NDArray[np.float32],
+    advance: Callable[[float], None],
+) -> None:
     """Train `inputs` and `outputs` in place."""
     size, dimensions = inputs.shape
     inner, outer = padded(size, dimensions), padded(size + SPARE_ROWS, dimensions)
@@ -37,7 +42,15 @@ def run(lesson: Lesson, inputs: NDArray[np.float32], outputs: NDArray[np.float32
         rate = settings.rate - fall * (epoch * done[-1] + done[first])
         _train(
             *(text.words, text.starts, lesson.articles[first:last], lesson.row_of, keep, alias, inner, outer),
-            *(settings.window, settings.negatives, rate, fall, size + number % SPARE_ROWS, seeds[number], _SIGMOID),
+            *(
+                settings.window,
+                settings.negatives,
+                rate,
+                fall,
+                size + number % SPARE_ROWS,
+                seeds[number],
+                _SIGMOID,
+            ),
         )
         return int(done[last] - done[first])
 

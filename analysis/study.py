@@ -62,7 +62,9 @@ def store_distances(database: Database, name: str, comparisons: Sequence[str]) -
         if earlier and not earlier["is_stale"] and sorted(earlier["inputs"].parents) == sorted(parents):
             return
         settings = {"comparisons": list(comparisons)}
-        runs.Run("compare", settings, "study", name, runs.Inputs(parents=parents), replace=True).record(session)
+        runs.Run("compare", settings, "study", name, runs.Inputs(parents=parents), replace=True).record(
+            session
+        )
         session.execute(
             """insert into source_distances by name
                with own as (select * from differences where comparison in $2),

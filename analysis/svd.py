@@ -34,7 +34,10 @@ def svd(matrix: csr_array, k: int, seed: int = 1) -> tuple[Matrix, NDArray[np.fl
     is_tall = matrix.shape[0] >= matrix.shape[1]
     width = -(-(k + max(10, k // 6)) // PANEL) * PANEL
     short = min(matrix.shape)
-    require_memory(16 * matrix.nnz + 4 * (matrix.shape[0] * k + 3 * short * width + 2 * PANEL * max(matrix.shape)), "The SVD")
+    require_memory(
+        16 * matrix.nnz + 4 * (matrix.shape[0] * k + 3 * short * width + 2 * PANEL * max(matrix.shape)),
+        "The SVD",
+    )
     flipped = matrix.T.tocsr()
     tall, wide = (matrix, flipped) if is_tall else (flipped, matrix)
     if short <= max(EXACT_UP_TO, width):
@@ -83,7 +86,10 @@ def _product(factors: list[csr_array], dense: Matrix, advance: Callable[[float],
         width = min(PANEL, dense.shape[1] - first)
         panels[0][:, :width] = dense[:, first : first + width]
         for factor, source, target in zip(factors, panels, panels[1:], strict=False):
-            jobs = [(factor.indptr, factor.indices, factor.data, source, target, *slab) for slab in slabs(factor, 10**6)]
+            jobs = [
+                (factor.indptr, factor.indices, factor.data, source, target, *slab)
+                for slab in slabs(factor, 10**6)
+            ]
             list(in_parallel(lambda job: _multiply(*job), jobs))
         result[:, first : first + width] = panels[-1][:, :width]
         advance(width)

@@ -11,7 +11,19 @@ from ..warehouse.database import Database
 from ..warehouse.errors import LexhouseError, unknown
 from ..warehouse.lookup import describe_space
 from ..warehouse.session import Session
-from ..warehouse.settings import METHODS, Coals, Comparing, Hal, Lsa, Method, Ppmi, SkipGram, Words, refuse_rest, take
+from ..warehouse.settings import (
+    METHODS,
+    Coals,
+    Comparing,
+    Hal,
+    Lsa,
+    Method,
+    Ppmi,
+    SkipGram,
+    Words,
+    refuse_others,
+    take,
+)
 from ..warehouse.spaces import Space, read_space, write_space
 from ..warehouse.text import Text, article_terms, read_text
 from ..warehouse.tokens import member_ids
@@ -36,18 +48,33 @@ class Design:
     def parse(cls, name: str, method: str, options: dict[str, Any]) -> "Design":
         if method not in METHODS:
             raise unknown("method", method, METHODS)
-        options = dict(options)
         design = cls(name, method, take(Words, options), take(METHODS[method], options))
-        refuse_rest(options, method, Words, METHODS[method])
+        refuse_others(options, method, Words, METHODS[method])
         return design
 
-    def run(self, session: Session, command: str, subcorpus: str | None, replace: bool, parents: Sequence[int] = (), **extra: Any) -> runs.Run:
-        owner = session.value("select comparison from comparisons where ? in (space_before, space_after)", self.name)
+    def run(
+        self,
+        session: Session,
+        command: str,
+        subcorpus: str | None,
+        replace: bool,
+        parents: Sequence[int] = (),
+        **extra: Any,
+    ) -> runs.Run:
+        owner = session.value(
+            "select comparison from comparisons where ? in (space_before, space_after)", self.name
+        )
         if owner:
-            raise LexhouseError(f'The space "{self.name}" is part of the comparison "{owner}". Choose another name.')
-        settings = {"method": self.method, "subcorpus": subcorpus} | asdict(self.words) | asdict(self.settings)
+            raise LexhouseError(
+                f'The space "{self.name}" is part of the comparison "{owner}". Choose another name.'
+            )
+        settings = (
+            {"method": self.method, "subcorpus": subcorpus} | asdict(self.words) | asdict(self.settings)
+        )
         settings |= {"phrases": [], "update": None, "threads": None} | extra
-        inputs = runs.Inputs([subcorpus], parents, lemmas=self.words.unit == "lemma", classes=self.words.open_class)
+        inputs = runs.Inputs(
+            [subcorpus], parents, lemmas=self.words.unit == "lemma", classes=self.words.open_class
+        )
         return runs.Run(command, settings, "space", self.name, inputs, replace)
 
     @property
@@ -63,7 +90,9 @@ class Design:
         return self.name if self.method == "skipgram" else self.method
 
     def read(self, session: Session, subcorpus: str | None, phrases: Sequence[Sequence[str]] = ()) -> Text:
-        return read_text(session, member_ids(session, subcorpus), self.words, punctuation=self.text_key[1], phrases=phrases)
+        return read_text(
+            session, member_ids(session, subcorpus), self.words, punctuation=self.text_key[1], phrases=phrases
+        )
 
 
 def build(text: Text, methods: Sequence[Method], start: Space | None = None) -> Iterator[Space]:
@@ -74,14 +103,21 @@ def build(text: Text, methods: Sequence[Method], start: Space | None = None) -> 
         return
     sizes = [int(np.count_nonzero(text.counts >= each.min_count)) for each in methods]
     if min(sizes) < 2:
-        raise LexhouseError("There is too little text: fewer than two words reach --min-count. Load more, or lower it.")
-    widths = [min(size, isinstance(each, Coals | Ppmi) and each.columns or size) for each, size in zip(methods, sizes, strict=True)]
+        raise LexhouseError(
+            "There is too little text: fewer than two words reach --min-count. Load more, or lower it."
+        )
+    widths = [
+        min(size, (isinstance(each, Coals | Ppmi) and each.columns) or size)
+        for each, size in zip(methods, sizes, strict=True)
+    ]
     if isinstance(first, Lsa):
         counts = article_terms(text.words, text.starts, max(sizes)).T.tocsr()
         widths = [len(text)] * len(methods)
     else:
         shape = {"rows": max(sizes), "columns": max(widths)}
-        counts = cooccurrence.count(text, first.window, first.weights, **shape, both_sides=not isinstance(first, Hal))
+        counts = cooccurrence.count(
+            text, first.window, first.weights, **shape, both_sides=not isinstance(first, Hal)
+        )
     for number, (each, size, width) in enumerate(zip(methods, sizes, widths, strict=True), 1):
         matrix: Any = cooccurrence.corner(counts, size, width)
         if number == len(methods):
@@ -89,7 +125,13 @@ def build(text: Text, methods: Sequence[Method], start: Space | None = None) -> 
         if isinstance(each, Hal):
             matrix = hal(matrix, each.columns)
         elif isinstance(each, Coals | Ppmi | Lsa):
-            matrix = coals(matrix) if isinstance(each, Coals) else ppmi(matrix, each.smoothing) if isinstance(each, Ppmi) else log_entropy(matrix)
+            matrix = (
+                coals(matrix)
+                if isinstance(each, Coals)
+                else ppmi(matrix, each.smoothing)
+                if isinstance(each, Ppmi)
+                else log_entropy(matrix)
+            )
             if each.dimensions:
                 matrix = reduced(matrix, each.dimensions, each.power, each.seed)
         yield Space(text.vocabulary[:size], text.counts[:size], matrix)
@@ -106,7 +148,9 @@ def train(
         if update is not None:
             about = describe_space(session, update)
             if method != "skipgram" or name == update:
-                raise LexhouseError("--update goes with skipgram, and makes a new space: give that its own --name.")
+                raise LexhouseError(
+                    "--update goes with skipgram, and makes a new space: give that its own --name."
+                )
             start, parents = read_space(session, update, outputs=True), [about["run_id"]]
             earlier = runs.choose(session, "space", update)["settings"]
             options, phrases = _inherited(earlier, options, update), phrases or earlier["phrases"]
@@ -127,6 +171,8 @@ def _inherited(earlier: dict[str, Any], options: dict[str, Any], name: str) -> d
     given = {key: value for key, value in options.items() if value is not None}
     for key in ("unit", "keep_case", "open_class", "dimensions"):
         if given.get(key, earlier[key]) != earlier[key]:
-            raise LexhouseError(f'An update keeps the {key.replace("_", " ")} of "{name}", which is {earlier[key]}.')
+            raise LexhouseError(
+                f'An update keeps the {key.replace("_", " ")} of "{name}", which is {earlier[key]}.'
+            )
     own = {key: earlier[key] for key in asdict(Words()) | asdict(SkipGram())}
     return own | {"epochs": Comparing.update_epochs} | given

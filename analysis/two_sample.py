@@ -69,11 +69,19 @@ def _kernel_sums(rows: NDArray[np.float32], lengths: NDArray[np.float64]) -> tup
         kernel = rows @ rows.T + shift + shift[:, None]
         np.fill_diagonal(kernel, 0)
         squares = kernel * kernel
-        return float(squares.sum()), float(np.vdot(squares, kernel)), float(np.vdot(kernel @ kernel.T, kernel))
+        return (
+            float(squares.sum()),
+            float(np.vdot(squares, kernel)),
+            float(np.vdot(kernel @ kernel.T, kernel)),
+        )
     # With many rows, work on the (d, d) matrix. Σ K³ then matters little, and a sample gives it.
     gram = rows.T @ rows
     weighted = rows * np.sqrt(lengths, dtype=np.float32)[:, None]
-    square = float(np.vdot(gram, gram)) - (lengths @ lengths) * n / (n - 2) + lengths.sum() ** 2 / ((n - 1) * (n - 2))
+    square = (
+        float(np.vdot(gram, gram))
+        - (lengths @ lengths) * n / (n - 2)
+        + lengths.sum() ** 2 / ((n - 1) * (n - 2))
+    )
     triangle = float(np.vdot(gram @ gram - 3 * (weighted.T @ weighted), gram)) + 2 * (lengths**3).sum()
     sample = rows[np.linspace(0, n - 1, EXACT_UP_TO).astype(int)]
     kernel = sample @ sample.T
@@ -81,7 +89,9 @@ def _kernel_sums(rows: NDArray[np.float32], lengths: NDArray[np.float64]) -> tup
     return square, float(np.vdot(kernel * kernel, kernel)) * perm(n, 2) / perm(EXACT_UP_TO, 2), triangle
 
 
-def p_values(z: NDArray[np.float64], skewness: NDArray[np.float64], n_a: NDArray[np.int64], n_b: NDArray[np.int64]) -> NDArray[np.float64]:
+def p_values(
+    z: NDArray[np.float64], skewness: NDArray[np.float64], n_a: NDArray[np.int64], n_b: NDArray[np.int64]
+) -> NDArray[np.float64]:
     """The upper tail of z, from the heavier of two laws that match its first three moments.
 
     One is a chi-square. It is too light far out, where findings are decided, when one direction dominates.
@@ -97,5 +107,8 @@ def p_values(z: NDArray[np.float64], skewness: NDArray[np.float64], n_a: NDArray
     rest = z[far, None] - np.sqrt(1 - 2 * scale[far, None] ** 2) * nodes
     mixed = special.chdtrc(1, np.maximum(rest / scale[far, None] + 1, 0)) @ weights / weights.sum()
     p[far] = np.maximum(p[far], mixed)
-    floor = [(1 + (a == b)) / comb(a + b, a) if min(a, b) < 40 else 0 for a, b in zip(n_a.tolist(), n_b.tolist(), strict=True)]
+    floor = [
+        (1 + (a == b)) / comb(a + b, a) if min(a, b) < 40 else 0
+        for a, b in zip(n_a.tolist(), n_b.tolist(), strict=True)
+    ]
     return np.maximum(p, floor)

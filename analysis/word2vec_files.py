@@ -55,8 +55,13 @@ def import_vectors(database: Database, name: str, path: Path, limit: int | None,
         with open_any(str(path), "rb") as stream:
             header = re.fullmatch(rb"\s*(\d+) (\d+)\s*", stream.readline(100))
         if header:
-            require_memory(12 * min(int(header[1]), limit or 10**12) * int(header[2]), f"Importing {path.name} without --limit")
-        vectors = KeyedVectors.load_word2vec_format(str(path), binary=_is_binary(path), no_header=not header, limit=limit)
+            require_memory(
+                12 * min(int(header[1]), limit or 10**12) * int(header[2]),
+                f"Importing {path.name} without --limit",
+            )
+        vectors = KeyedVectors.load_word2vec_format(
+            str(path), binary=_is_binary(path), no_header=not header, limit=limit
+        )
     except (ValueError, EOFError, OSError, TypeError, IndexError) as error:
         kind = "binary" if _is_binary(path) else "text (binary files end in .bin)"
         raise LexhouseError(f"{path.name} is not in word2vec's format for {kind}: {error}") from error

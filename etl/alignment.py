@@ -36,7 +36,9 @@ def tf_idf(text: Text) -> csr_array:
     return matrix
 
 
-def similar_pairs(vectors: csr_array, days: NDArray[np.float64], n_a: int, within: int, floor: float) -> Iterator[Pairs]:
+def similar_pairs(
+    vectors: csr_array, days: NDArray[np.float64], n_a: int, within: int, floor: float
+) -> Iterator[Pairs]:
     """Rows (one of the first `n_a`, one of the rest, cosine ≥ `floor`) at most `within` days apart.
 
     A block of A meets only the stretch of B that is near it in date. A day of NaN never pairs.
@@ -61,10 +63,25 @@ def similar_pairs(vectors: csr_array, days: NDArray[np.float64], n_a: int, withi
             yield pairs
 
 
-def plan(session: Session, a: str, b: str, name: str, options: dict[str, Any], keep_boilerplate: bool, replace: bool, inherit: bool = False) -> runs.Run:
+def plan(
+    session: Session,
+    a: str,
+    b: str,
+    name: str,
+    options: dict[str, Any],
+    keep_boilerplate: bool,
+    replace: bool,
+    inherit: bool = False,
+) -> runs.Run:
     """The run for an alignment. With `inherit`, options not given are those of an earlier one of A and B."""
-    earlier = [run for run in runs.live_results(session, "kind = 'alignment'") if inherit and (run["settings"]["a"], run["settings"]["b"]) in ((a, b), (b, a))]
-    preferred = [run for run in earlier if run["name"] == name] or [run for run in earlier if run["command"] == "align"]
+    earlier = [
+        run
+        for run in runs.live_results(session, "kind = 'alignment'")
+        if inherit and (run["settings"]["a"], run["settings"]["b"]) in ((a, b), (b, a))
+    ]
+    preferred = [run for run in earlier if run["name"] == name] or [
+        run for run in earlier if run["command"] == "align"
+    ]
     for key in ("days", "threshold") if preferred else ():
         options[key] = preferred[-1]["settings"][key] if options.get(key) is None else options[key]
     settings = {"a": a, "b": b, **asdict(take(Alignment, options)), "keep_boilerplate": keep_boilerplate}
@@ -89,13 +106,17 @@ def align(database: Database, run: runs.Run) -> Aligned:
         can_pair = not (np.isnan(days[:n_a]).all() or np.isnan(days[n_a:]).all())
         if can_pair:
             words = Words(open_class=True)
-            vectors = tf_idf(read_text(session, ids, words, boilerplate=settings["keep_boilerplate"], titles=False))
+            vectors = tf_idf(
+                read_text(session, ids, words, boilerplate=settings["keep_boilerplate"], titles=False)
+            )
     thresholds = np.unique([*OTHER_THRESHOLDS, settings["threshold"]])
     counts, best = np.zeros(len(thresholds), np.int64), np.zeros(len(ids))
     found: list[Pairs] = [(ids[:0], ids[:0], np.zeros(0, np.float32))]
     bars = thresholds - 1e-6  # so that single precision cannot lose a copy at a threshold of 1
     chosen = int(np.searchsorted(thresholds, settings["threshold"]))
-    for one, other, cosine in similar_pairs(vectors, days, n_a, settings["days"], bars[0]) if can_pair else ():
+    for one, other, cosine in (
+        similar_pairs(vectors, days, n_a, settings["days"], bars[0]) if can_pair else ()
+    ):
         counts += (cosine[:, None] >= bars).sum(0)
         require_memory(60 * counts[chosen], f"Keeping over {counts[chosen]:,} aligned pairs")
         np.maximum.at(best, np.concatenate([one, other]), np.tile(cosine, 2).astype(float))
@@ -103,11 +124,29 @@ def align(database: Database, run: runs.Run) -> Aligned:
         found.append((ids[one[is_pair]], ids[other[is_pair]], cosine[is_pair].clip(max=1)))
     parts = slice(0, n_a), slice(n_a, None)
     kept = np.array([(best[part, None] >= bars).sum(0) for part in parts])
-    sizes, undated = np.array([len(side) for side in sides]), np.array([np.isnan(days[part]).sum() for part in parts])
+    sizes, undated = (
+        np.array([len(side) for side in sides]),
+        np.array([np.isnan(days[part]).sum() for part in parts]),
+    )
     tables = {
-        "alignments": dict(zip(("article_a", "article_b", "similarity"), map(np.concatenate, zip(*found, strict=True)), strict=True)),
-        "alignment_thresholds": {"threshold": thresholds, "pairs": counts, "kept_a": kept[0], "kept_b": kept[1]},
-        "alignment_sides": {"side": ["a", "b"], "subcorpus": [settings["a"], settings["b"]], "articles": sizes}
+        "alignments": dict(
+            zip(
+                ("article_a", "article_b", "similarity"),
+                map(np.concatenate, zip(*found, strict=True)),
+                strict=True,
+            )
+        ),
+        "alignment_thresholds": {
+            "threshold": thresholds,
+            "pairs": counts,
+            "kept_a": kept[0],
+            "kept_b": kept[1],
+        },
+        "alignment_sides": {
+            "side": ["a", "b"],
+            "subcorpus": [settings["a"], settings["b"]],
+            "articles": sizes,
+        }
         | {"kept": kept[:, chosen], "unpaired": sizes - kept[:, chosen] - undated, "undated": undated},
     }
     return Aligned(run, ids[best >= bars[chosen]], tables)

@@ -64,7 +64,9 @@ class ArticleWriter:
             )
         return lexicon.encode_tagged(self._tagger.tag(texts))
 
-    def _write(self, ids: np.ndarray, digests: Sequence[int], articles: Sequence[Article], encoded: Encoded) -> None:
+    def _write(
+        self, ids: np.ndarray, digests: Sequence[int], articles: Sequence[Article], encoded: Encoded
+    ) -> None:
         forms, spacing, parts = encoded
         lengths = parts[::2] + parts[1::2]
         starts = offsets(lengths)
@@ -74,7 +76,8 @@ class ArticleWriter:
         word_starts = words_before[starts]
         tokens = {
             "article_id": np.repeat(ids, lengths),
-            "position": np.arange(len(forms), dtype=np.int32) - np.repeat(starts[:-1].astype(np.int32), lengths),
+            "position": np.arange(len(forms), dtype=np.int32)
+            - np.repeat(starts[:-1].astype(np.int32), lengths),
             "word_position": pa.array(words_before[:-1] - np.repeat(word_starts[:-1], lengths), mask=is_mark),
             "form_id": forms,
             "spacing": spacing.astype(np.int16),

@@ -1,1 +1,2 @@
-def refresh(session, sources): pass
+def refresh(session, sources):
+    pass

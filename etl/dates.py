@@ -15,7 +15,10 @@ _YEAR_FIRST = re.compile(rf"(\d{{4}})(?:[-/.] ?(\d\d?)(?:[-/.] ?(\d\d?)(?:Z|[+-]
 _COMPACT = re.compile(rf"([12]\d{{3}})(\d\d)(\d\d)(?:\d{{6}}Z?|{_TIME})")
 _YEAR_LAST = re.compile(rf"(?:[^\W\d]+\.?,? )?(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}|\d\d){_TIME}")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.] ?(\d{4})")
-_CLOCK = re.compile(r"(?:,? (?:ore|alle|v|at|-))?,? \d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?)?(?: ?[+-]\d\d:?\d\d| ?(?-i:[A-Z]{1,4})\b)*", re.I)
+_CLOCK = re.compile(
+    r"(?:,? (?:ore|alle|v|at|-))?,? \d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?)?(?: ?[+-]\d\d:?\d\d| ?(?-i:[A-Z]{1,4})\b)*",
+    re.I,
+)
 _MISSING = {"", "na", "n/a", "nan", "nat", "null", "none", "-", "?", "n.d.", "unknown", "#n/a", "0000-00-00"}
 
 
@@ -61,7 +64,9 @@ class DateReader:
             orders = {_order_of(" ".join(each.split())) for each in self._whole_column()} - {None}
             self._order, self._is_settled = self._order or (orders.pop() if len(orders) == 1 else None), True
             if len(orders) > 1:
-                raise LexhouseError(f'the column has both day-first and month-first dates, so "{text}" is unclear.')
+                raise LexhouseError(
+                    f'the column has both day-first and month-first dates, so "{text}" is unclear.'
+                )
         if own and self._order not in (None, own):
             raise LexhouseError(f'the date "{text}" cannot be in the order {self._order}, as the others are.')
         self._order = self._order or own
@@ -95,7 +100,10 @@ def _with_month_name(text: str) -> Dated | None:
     if not re.search(r"\d{4}", text) and len(re.findall(r"\d+", text)) != 2:
         return None  # "3 March" or "Mar-19": the year is missing or unclear
     has_day = len(re.findall(r"\d+", text)) > 1
-    found = _parser(has_day, "MDY" if re.match(r"\D+\d+\D+\d+$", text) and not re.search(r"\d\W*[^\W\d]{3}", text) else "DMY").get_date_data(text)
+    found = _parser(
+        has_day,
+        "MDY" if re.match(r"\D+\d+\D+\d+$", text) and not re.search(r"\d\W*[^\W\d]{3}", text) else "DMY",
+    ).get_date_data(text)
     if found.date_obj is None:
         return None
     return (found.date_obj.date(), "day") if has_day else (found.date_obj.date().replace(day=1), "month")

@@ -10,7 +10,16 @@ from .tokenizer import is_punctuation, normalised
 
 UNIVERSAL = set("ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
 CLOSED = {"ADP", "CCONJ", "CONJ", "DET", "INTJ", "PART", "PRON", "PUNCT", "SCONJ"}
-_PRAGUE = {"N": "NOUN", "A": "ADJ", "P": "PRON", "C": "NUM", "V": "VERB", "D": "ADV", "R": "ADP", "J": "CCONJ"}
+_PRAGUE = {
+    "N": "NOUN",
+    "A": "ADJ",
+    "P": "PRON",
+    "C": "NUM",
+    "V": "VERB",
+    "D": "ADV",
+    "R": "ADP",
+    "J": "CCONJ",
+}
 _PRAGUE |= {"T": "PART", "I": "INTJ", "Z": "PUNCT"}
 _PRAGUE_TAG = re.compile(r"[A-Z]\S{9}[AN-]\S{4,5}")
 # Prague lemmas carry a sense number and notes: stát-1_^(státní_útvar).
@@ -52,7 +61,9 @@ def analyse(token: Token, lang: str) -> Form:
         pos = token.tag
     if lemma is None:
         lemma = token.form if punctuation else _dictionary_lemma(token.form, word, lang)
-    elif lang == "cs" and is_negated and pos in ("ADJ", "ADV", "NOUN") and _lost_negation(word, lemma.lower()):
+    elif (
+        lang == "cs" and is_negated and pos in ("ADJ", "ADV", "NOUN") and _lost_negation(word, lemma.lower())
+    ):
         lemma = "ne" + lemma
     if pos in (None, "X"):
         # US and WHO are not us and who.
@@ -79,7 +90,9 @@ def _dictionary_lemma(form: str, word: str, lang: str) -> str:
 
 def _lost_negation(word: str, lemma: str) -> bool:
     """Whether `word` starts with more ne- than its lemma, after the superlative's nej-."""
-    if word.startswith("nej") and re.search(r"[šč]í(ho|mu|m|ch|mi)?$|ji$|[áé][pn]e?$|nejně$|více?$|dříve?$", word):
+    if word.startswith("nej") and re.search(
+        r"[šč]í(ho|mu|m|ch|mi)?$|ji$|[áé][pn]e?$|nejně$|více?$|dříve?$", word
+    ):
         is_superlative = not (lemma.startswith("j") and word[2:4] == lemma[:2] and word[3:5] != lemma[:2])
         word, lemma = word.removeprefix("nej" * is_superlative), lemma.removeprefix("nej")
     elif word.startswith("nej") and not lemma.startswith("j"):

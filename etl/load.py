@@ -33,7 +33,9 @@ def load(database: Database, paths: Sequence[str | Path], options: Loading) -> p
     try:
         files, strangers = find_files(paths)
         if strangers:
-            note(f"Skipping {counted(len(strangers), 'file')} of no known format: {', '.join(strangers[:5])}.")
+            note(
+                f"Skipping {counted(len(strangers), 'file')} of no known format: {', '.join(strangers[:5])}."
+            )
         if not files:
             raise LexhouseError("There is no file to load.")
         groups: dict[str, list[ArticleReader]] = defaultdict(list)
@@ -55,7 +57,9 @@ def load(database: Database, paths: Sequence[str | Path], options: Loading) -> p
                         for share in loader.read(reader):
                             advance(share * reader.file.size)
                     loader.describe(readers)
-                    summary.append({"file": _label(readers)} | {name: loader.counts[name] for name in OUTCOMES})
+                    summary.append(
+                        {"file": _label(readers)} | {name: loader.counts[name] for name in OUTCOMES}
+                    )
             loader.finish(run)
     except LexhouseError as error:
         raise LexhouseError(f"{error}\nNothing was loaded.") from error
@@ -116,8 +120,14 @@ class _Loader:
             )
         self.counts["rejected"] += 1
         content = json.dumps(row.fields, ensure_ascii=False, default=str)[:1_000_000]
-        values = reader.file.name, row.number, *(text.encode(errors="replace").decode() for text in (cause, content))
-        self.session.execute("delete from rejected_rows where (file, row_number, cause, content) = (?, ?, ?, ?)", *values)
+        values = (
+            reader.file.name,
+            row.number,
+            *(text.encode(errors="replace").decode() for text in (cause, content)),
+        )
+        self.session.execute(
+            "delete from rejected_rows where (file, row_number, cause, content) = (?, ?, ?, ?)", *values
+        )
         self.session.execute("insert into rejected_rows values (?, ?, ?, ?, ?)", self.run_id, *values)
 
     def _consider(self, article: Article) -> None:
@@ -136,7 +146,11 @@ class _Loader:
             is_earlier = any(article_id < self.first_id for article_id, _ in versions.values())
             if not is_earlier and digest not in versions:
                 self.counts["shared_id"] += 1
-            elif is_earlier and self.options.on_changed == "replace" and (other_fields or digest not in versions):
+            elif (
+                is_earlier
+                and self.options.on_changed == "replace"
+                and (other_fields or digest not in versions)
+            ):
                 self.replaced += [article_id for article_id, _ in versions.values()]
                 versions.clear()
                 outcome = "replaced"
@@ -174,7 +188,9 @@ class _Loader:
         taken = [layout] if layout and len(taken) <= 2 else taken
         if first.lang:
             taken.append(f"language {first.lang}" + (" (detected)" if not self.options.lang else ""))
-        taken += sorted({f"encoding {r.file.encoding}" for r in readers if r.file.encoding not in (None, "utf_8")})
+        taken += sorted(
+            {f"encoding {r.file.encoding}" for r in readers if r.file.encoding not in (None, "utf_8")}
+        )
         if (choices := ", ".join(taken)) not in self.said and taken:
             self.said.add(choices)
             note(f"{label}: {choices}.")
@@ -195,7 +211,9 @@ class _Loader:
     def finish(self, run: Run) -> None:
         self.writer.flush()
         delete_articles(self.session, self.replaced)
-        if self.touched or self.session.value("select count(*) from rejected_rows where run_id = ?", self.run_id):
+        if self.touched or self.session.value(
+            "select count(*) from rejected_rows where run_id = ?", self.run_id
+        ):
             boilerplate.refresh(self.session, sorted(self.touched))
             subcorpora.refresh(self.session)
             sources.note_lookalikes(self.session, self.touched)

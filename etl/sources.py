@@ -5,6 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection
 
+import pandas as pd
+
 from ..warehouse import subcorpora
 from ..warehouse.errors import LexhouseError, unknown
 from ..warehouse.progress import note
@@ -36,13 +38,17 @@ def note_lookalikes(session: Session, among: Collection[str]) -> None:
     pairs = [pair for pair in lookalikes(sizes) if pair[0] in among or pair[1] in among]
     pairs.sort(key=lambda pair: -min(sizes[name] for name in pair))
     if pairs:
-        lines = [f'  "{one}" ({sizes[one]:,}) and "{other}" ({sizes[other]:,})' for one, other in pairs[:SHOWN]]
-        more = [f"  and {len(pairs) - SHOWN} more; `lexhouse stats` lists all sources"] * (len(pairs) > SHOWN)
+        lines = [
+            f'  "{one}" ({sizes[one]:,}) and "{other}" ({sizes[other]:,})' for one, other in pairs[:SHOWN]
+        ]
+        more = [f"  and {len(pairs) - SHOWN} more; `lexhouse stats --by source` lists all sources"] * (
+            len(pairs) > SHOWN
+        )
         note("\n".join(["These may be one source. `lexhouse rename OLD NEW` merges two:", *lines, *more]))
 
 
-def rename(session: Session, old: str, new: str) -> int:
-    """Give a source another name, which may be another source's. Returns how many articles moved."""
+def rename(session: Session, old: str, new: str) -> pd.DataFrame:
+    """Give a source another name, which may be another source's."""
     old, new = (unicodedata.normalize("NFC", name).strip() for name in (old, new))
     known = session.column("select distinct source from articles")
     if old not in known:
@@ -58,4 +64,8 @@ def rename(session: Session, old: str, new: str) -> int:
     boilerplate.refresh(session, [new])
     subcorpora.refresh(session)
     Run("rename", {"old": old, "new": new}).record(session)
-    return int(moved)
+    return session.frame(
+        "select source, ? as moved, count(*) as articles from articles where source = ? group by source",
+        moved,
+        new,
+    )

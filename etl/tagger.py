@@ -15,11 +15,15 @@ class Tagger:
         try:
             import spacy
         except ImportError:
-            raise LexhouseError('--tagger needs spaCy. In the lexhouse folder: pip install ".[spacy]"') from None
+            raise LexhouseError(
+                '--tagger needs spaCy. In the lexhouse folder: pip install ".[spacy]"'
+            ) from None
         try:
             self._pipeline = spacy.load(model, exclude=["parser", "ner"])
         except OSError:
-            raise LexhouseError(f'spaCy has no model "{model}". Try: python -m spacy download {model}') from None
+            raise LexhouseError(
+                f'spaCy has no model "{model}". Try: python -m spacy download {model}'
+            ) from None
         self.lang: str = self._pipeline.lang
 
     def tag(self, texts: Sequence[str]) -> list[list[Token]]:

@@ -38,7 +38,7 @@ _HAS_LETTER = regex.compile(r"[\p{L}\p{N}]")
 def _pattern(lang: str) -> regex.Pattern[str]:
     joiner = _JOINERS.get(lang, "[-‐‑'’&_]")
     kinds = [
-        rf"(?:https?://|www\.|pic\.twitter\.com/)\S*[\w/]|\w[\w.+-]{{0,63}}@\w[\w-]*(?:\.\w+)+|[@#]\p{{L}}\w*",
+        r"(?:https?://|www\.|pic\.twitter\.com/)\S*[\w/]|\w[\w.+-]{0,63}@\w[\w-]*(?:\.\w+)+|[@#]\p{L}\w*",
         _OWN.get(lang),
         rf"(?:{_ABBREVIATIONS[lang]})\." if lang in _ABBREVIATIONS else None,
         rf"(?:\p{{L}}\.){{2,}}|\p{{L}}(?:\.\p{{L}})+{_END}",
@@ -65,9 +65,16 @@ def is_punctuation(form: str) -> bool:
     return not _HAS_LETTER.search(form)
 
 
+def split_text(text: str, lang: str) -> list[str]:
+    return [
+        token for chunk in unicodedata.normalize("NFC", text).split() for token in split_chunk(chunk, lang)
+    ]
+
+
 def words_of(text: str, lang: str) -> list[str]:
     """A query or a phrase as the words that the corpus would have for it. * counts as a letter."""
     stand_in = "ǂ"
-    chunks = unicodedata.normalize("NFC", text).replace("*", stand_in).split()
-    tokens = [token for chunk in chunks for token in split_chunk(chunk, lang)]
-    return [normalised(token, lang).replace(stand_in, "*") for token in tokens]
+    return [
+        normalised(token, lang).replace(stand_in, "*")
+        for token in split_text(text.replace("*", stand_in), lang)
+    ]

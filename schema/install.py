@@ -1,5 +1,6 @@
 """Creating the schema, and bringing an older file up to the current format."""
 
+import re
 import tomllib
 from importlib.resources import files
 from typing import Any
@@ -56,3 +57,10 @@ def _define_views(connection: DuckDBPyConnection) -> None:
     for name, comment in words["macros"].items():
         statements.append((f"macro {name}" if name == "similarity" else f"macro table {name}", comment))
     connection.execute(";".join(f"comment on {what} is $text${text}$text$" for what, text in statements))
+
+
+def result_views() -> list[str]:
+    """The names of the views and macros that read stored results."""
+    return re.findall(
+        r"^create \w+ (\w+)", files(__package__).joinpath("results.sql").read_text("utf-8"), re.MULTILINE
+    )

@@ -5,11 +5,10 @@ There are no keys: they make loading tokens eight times slower, and block rename
 
 from typing import Any
 
-from sqlalchemy import ARRAY, JSON, Column, MetaData, Table
+from sqlalchemy import ARRAY, JSON, Column, Date, DateTime, Double, MetaData, Table, Text
 from sqlalchemy import REAL as Single
 from sqlalchemy import BigInteger as Long
 from sqlalchemy import Boolean as Bool
-from sqlalchemy import Date, DateTime, Double, Text
 from sqlalchemy import Integer as Int
 from sqlalchemy import SmallInteger as Short
 from sqlalchemy.dialects.postgresql.base import PGDialect

@@ -82,7 +82,9 @@ class Database:
         with self._open(read_only=False) as session, replacing(self.path) as draft:
             session.execute("checkpoint")
             name = quoted(session.value("select current_database()"))
-            session.execute(f"attach {literal(str(draft))} as lexhouse_copy (storage_version '{STORAGE_VERSION}')")
+            session.execute(
+                f"attach {literal(str(draft))} as lexhouse_copy (storage_version '{STORAGE_VERSION}')"
+            )
             session.execute(f"copy from database {name} to lexhouse_copy")
             session.execute("checkpoint lexhouse_copy")
             session.execute("detach lexhouse_copy")
@@ -122,7 +124,9 @@ class Database:
                 found = re.search(r"(?:held in|already open in)\s+(.*?\(PID \d+\))", str(error), re.DOTALL)
                 holder = found[1] if found else "another program"
                 if holder != told:
-                    note(f"Waiting for {self.path.name}, which is held by {holder}. Closing it there frees it.")
+                    note(
+                        f"Waiting for {self.path.name}, which is held by {holder}. Closing it there frees it."
+                    )
                     told = holder
                 time.sleep(0.1)
 

@@ -58,5 +58,7 @@ def find_word(session: Session, typed: str, about: dict[str, Any]) -> str:
         present = session.column(f"{query} and word in ?", about[kind], tries)
         if present:
             return min(present, key=tries.index)
-    near = session.column(f"{query} order by jaro_winkler_similarity(word, ?) desc limit 30", about[kind], tries[1])
+    near = session.column(
+        f"{query} order by jaro_winkler_similarity(word, ?) desc limit 30", about[kind], tries[1]
+    )
     raise unknown("word", typed, near, f' in the {kind} "{about[kind]}"')

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import pandas as pd
+
 from . import runs, subcorpora
 from .errors import LexhouseError, unknown
 from .progress import counted
@@ -15,21 +17,22 @@ def delete_articles(session: Session, article_ids: Sequence[int]) -> None:
         session.execute(f"delete from {table} where article_id in (select unnest(?))", list(article_ids))
 
 
-def drop(session: Session, name: str, kind: str | None, force: bool) -> list[tuple[str, str, str]]:
+def drop(session: Session, name: str, kind: str | None, force: bool) -> pd.DataFrame:
     """Remove what has this name. Returns (kind, name, what happened to it) for it and its dependants."""
     kind = _kind_of(session, name, kind)
     before = runs.live_results(session)
     parts = []
     if kind == "space":
-        owner = session.value("select comparison from comparisons where ? in (space_before, space_after)", name)
+        owner = session.value(
+            "select comparison from comparisons where ? in (space_before, space_after)", name
+        )
         if owner:
             raise LexhouseError(f'The space "{name}" is part of the comparison "{owner}". Drop that instead.')
     if kind == "source":
         ids = session.column("select article_id from articles where source = ?", name)
         parts = [counted(len(ids), "article")]
         dependants = [
-            run for run in before
-            if any(_holds(session, each, name) for each in run["inputs"].subcorpora)
+            run for run in before if any(_holds(session, each, name) for each in run["inputs"].subcorpora)
         ]
         delete_articles(session, ids)
         session.execute("delete from source_aliases where source = ?", name)
@@ -53,9 +56,11 @@ def drop(session: Session, name: str, kind: str | None, force: bool) -> list[tup
     if not force and (affected or kind == "source"):
         lines = [f'  the {each} "{called}" would be {fate}' for each, called, fate in affected]
         lines = [f"  its {part} would be deleted" for part in parts] + lines
-        raise LexhouseError("\n".join([f'Dropping the {kind} "{name}":', *lines, "Pass --force to go ahead."]))
+        raise LexhouseError(
+            "\n".join([f'Dropping the {kind} "{name}":', *lines, "Pass --force to go ahead."])
+        )
     runs.Run("drop", {"name": name, "kind": kind}).record(session)
-    return [(kind, name, "dropped"), *affected]
+    return pd.DataFrame([(kind, name, "dropped"), *affected], columns=["kind", "name", "now"])
 
 
 def _holds(session: Session, subcorpus: str | None, source: str) -> bool:

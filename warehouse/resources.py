@@ -55,11 +55,19 @@ def limits() -> Limits:
 
 
 @contextmanager
-def limited(threads: int | None = None, memory: int | None = None) -> Iterator[None]:
-    """Narrow the limits for the code inside, in this thread."""
+def limited(threads: int | None = None, memory: int | None = None, libraries: bool = False) -> Iterator[None]:
+    """Set the limits for the code inside, in this thread; with `libraries`, BLAS's for the whole process too."""
+    if threads is not None and threads < 1:
+        raise LexhouseError(f"--threads must be at least 1, not {threads}.")
     token = _current.set(Limits(threads or limits().threads, memory or limits().memory))
     try:
-        yield
+        if libraries and limits().threads < (os.cpu_count() or 1):
+            from threadpoolctl import threadpool_limits
+
+            with threadpool_limits(limits().threads):
+                yield
+        else:
+            yield
     finally:
         _current.reset(token)
 

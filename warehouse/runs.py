@@ -56,7 +56,9 @@ class Inputs:
                 queries.append(digest(spans, f"boilerplate_spans {inside}"))
             parts += [session.rows(query, name) for query in queries]
             if self.field:
-                values = digest("concat_ws(' ', article_id, value)", f"article_fields {inside} where field = ?")
+                values = digest(
+                    "concat_ws(' ', article_id, value)", f"article_fields {inside} where field = ?"
+                )
                 parts.append(session.rows(values, name, self.field))
         if self.lemmas:
             parts.append(session.rows(digest("concat_ws(' ', lang, form, lemma)", "lemma_overrides")))
@@ -65,7 +67,9 @@ class Inputs:
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
     def have_changed(self, session: Session, fingerprint: str | None) -> bool:
-        stale_parents = session.value("select count(*) from runs where run_id in ? and is_stale", list(self.parents))
+        stale_parents = session.value(
+            "select count(*) from runs where run_id in ? and is_stale", list(self.parents)
+        )
         return stale_parents > 0 or fingerprint not in (None, self.fingerprint(session))
 
 
@@ -105,11 +109,20 @@ class Run:
             if not quietly:
                 note(f'Reusing the {self.kind} "{self.name}": same inputs and settings.')
             return True
-        other = f", or {'--prefix' if self.command == 'grid' else '--name'} to keep both" if self.kind in NAMED_BY_USERS else ""
-        raise LexhouseError(f'The {self.kind} "{self.name}" was made {why}. Pass --replace to redo it{other}.')
+        other = (
+            f", or {'--prefix' if self.command == 'grid' else '--name'} to keep both"
+            if self.kind in NAMED_BY_USERS
+            else ""
+        )
+        raise LexhouseError(
+            f'The {self.kind} "{self.name}" was made {why}. Pass --replace to redo it{other}.'
+        )
 
     def repeats(self, other: dict[str, Any]) -> bool:
-        return (other["settings"], other["fingerprint"]) == (json.loads(json.dumps(self.settings)), self.fingerprint)
+        return (other["settings"], other["fingerprint"]) == (
+            json.loads(json.dumps(self.settings)),
+            self.fingerprint,
+        )
 
     def record(self, session: Session) -> int:
         """Add the run, in the transaction that writes its result, and clear the way for that result."""
@@ -204,4 +217,6 @@ def drop_result(session: Session, kind: str, name: str) -> None:
 def require_current(session: Session, run_id: int) -> None:
     """Refuse to add to a result that another process dropped or replaced in the meantime."""
     for kind, name in session.rows("select kind, name from runs where run_id = ? and is_dropped", run_id):
-        raise LexhouseError(f'The {kind} "{name}" was dropped or replaced while this ran. Repeat the command.')
+        raise LexhouseError(
+            f'The {kind} "{name}" was dropped or replaced while this ran. Repeat the command.'
+        )

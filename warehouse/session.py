@@ -54,7 +54,13 @@ class Session:
         return next(iter(self.column(query, *values)), None)
 
     def frame(self, query: str, *values: Any) -> pd.DataFrame:
-        return self._call(lambda: self.connection.execute(query, values).df())
+        self.execute(query, *values)
+        sums = [at for at, column in enumerate(self.connection.description) if str(column[1]) == "HUGEINT"]
+        frame = self._call(self.connection.df)
+        for at in sums:  # a sum of integers would otherwise arrive as a float
+            if not frame.iloc[:, at].abs().gt(2**53).any():
+                frame.isetitem(at, frame.iloc[:, at].astype("Int64"))
+        return frame
 
     def arrow(self, query: str, *values: Any) -> pa.Table:
         return self._call(lambda: self.connection.sql(query, params=values).to_arrow_table())

@@ -3,7 +3,7 @@
 The defaults are the papers'. This module imports nothing heavy, because `--help` reads it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
@@ -27,7 +27,9 @@ class Settings:
             value, within, among = getattr(self, each.name), each.metadata["within"], each.metadata["among"]
             if value is None:
                 continue
-            if not isinstance(value, each.type) and not (isinstance(value, int) and isinstance(0.5, each.type)):  # type: ignore[arg-type]
+            if not isinstance(value, each.type) and not (
+                isinstance(value, int) and isinstance(0.5, each.type)
+            ):  # type: ignore[arg-type]
                 raise LexhouseError(f"{flag(each.name)} cannot be {value!r}. {each.metadata['help']}")
             if among and value not in among:
                 raise LexhouseError(f'{flag(each.name)} is one of {", ".join(among)}, not "{value}".')
@@ -36,22 +38,31 @@ class Settings:
                 raise LexhouseError(f"{flag(each.name)} must be from {low} to {high}, not {value}.")
 
 
-def take(kind: type[S], options: dict[str, Any]) -> S:
-    """Remove from `options` those that belong to `kind`. None stands for the default."""
-    given = {each.name: options.pop(each.name, None) for each in fields(kind)}
-    return kind(**{name: value for name, value in given.items() if value is not None})
+def take(kind: type[S], options: Mapping[str, Any]) -> S:
+    """The settings from those of `options` that belong to `kind`. None stands for the default."""
+    return kind(
+        **{each.name: options[each.name] for each in fields(kind) if options.get(each.name) is not None}
+    )
 
 
-def refuse_rest(options: Mapping[str, Any], command: str, *kinds: type[Settings]) -> None:
+def refuse_others(options: Mapping[str, Any], command: str, *kinds: type[Settings]) -> None:
+    """Refuse any option that belongs to none of `kinds`."""
+    known = [each.name for kind in kinds for each in fields(kind)]
     for name, value in options.items():
-        if value is not None:
-            known = [flag(each.name) for kind in kinds for each in fields(kind)]
-            raise unknown("option", flag(name), known, f" for {command}")
+        if value is not None and name not in known:
+            raise unknown("option", flag(name), map(flag, known), f" for {command}")
+
+
+def only(kind: type[S], options: Mapping[str, Any], command: str) -> S:
+    refuse_others(options, command, kind)
+    return take(kind, options)
 
 
 @dataclass(frozen=True)
 class Loading(Settings):
-    source: str | None = option(None, "The articles' source. Default: the source column, else the file's name.")
+    source: str | None = option(
+        None, "The articles' source. Default: the source column, else the file's name."
+    )
     lang: str | None = option(None, "Language code, such as en, it or cs. Default: detected.")
     text_column: str | None = option(None, "The column with the body.")
     title_column: str | None = option(None, "The column with the title.")
@@ -87,7 +98,10 @@ class Alignment(Settings):
 
 MIN_COUNT: dict[str, Any] = {"help": "Fewest occurrences for a word to get a vector.", "within": (1, 10**9)}
 WINDOW: dict[str, Any] = {"help": "Context words on each side.", "within": (1, 100)}
-DIMENSIONS: dict[str, Any] = {"help": "Length of the vectors; a count space is reduced by SVD.", "within": (1, 4096)}
+DIMENSIONS: dict[str, Any] = {
+    "help": "Length of the vectors; a count space is reduced by SVD.",
+    "within": (1, 4096),
+}
 COLUMNS: dict[str, Any] = {"help": "Context columns to keep.", "within": (1, 10**9)}
 WEIGHTS: dict[str, Any] = {"help": "Whether nearer words weigh more.", "among": "linear flat"}
 POWER: dict[str, Any] = {"help": "Power of the singular values.", "within": (-2, 2)}
@@ -147,8 +161,13 @@ class Ppmi(Settings):
 
 
 Method = SkipGram | Hal | Coals | Lsa | Ppmi
-METHODS: dict[str, type[Method]] = {"skipgram": SkipGram, "hal": Hal, "coals": Coals, "lsa": Lsa, "ppmi": Ppmi}
-MEASURES = ("procrustes", "local", "rsa", "overlap")
+METHODS: dict[str, type[Method]] = {
+    "skipgram": SkipGram,
+    "hal": Hal,
+    "coals": Coals,
+    "lsa": Lsa,
+    "ppmi": Ppmi,
+}
 
 
 @dataclass(frozen=True)
@@ -161,7 +180,9 @@ class Comparing(Settings):
 
 @dataclass(frozen=True)
 class Calibration(Settings):
-    rounds: int = option(4, "Shuffles, each run once as it is and once with planted changes.", within=(1, 1000))
+    rounds: int = option(
+        4, "Shuffles, each run once as it is and once with planted changes.", within=(1, 1000)
+    )
     seed: int = option(1, **SEED)
 
 
@@ -170,3 +191,19 @@ class Classification(Settings):
     folds: int = option(10, "Folds of the cross-validation.", within=(2, 100))
     group_by: str | None = option(None, "A field whose groups stay in one fold. Default: the comparison's.")
     seed: int = option(1, **SEED)
+
+
+COMPARE = (Comparing, Alignment, Words, SkipGram)
+MEASURES = ("procrustes", "local", "rsa", "overlap")
+PLOTS = (
+    *("differences", "cloud-a", "cloud-b", "gap-shift", "hotspots"),
+    *("distances-before", "distances-after", "distances-difference", "sources", "omissions", "pairs"),
+)
+
+
+def measures(asked: Sequence[str]) -> list[str]:
+    names = [name.strip().lower() for each in asked for name in each.split(",")]
+    for name in names:
+        if name not in (*MEASURES, "all"):
+            raise unknown("measure", name, MEASURES)
+    return list(MEASURES) if "all" in names else names

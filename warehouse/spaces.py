@@ -58,7 +58,10 @@ def write_space(session: Session, run: Run, space: Space, *, vectors: bool = Tru
     run_id, settings = run.record(session), run.settings
     session.insert_row(
         "spaces",
-        **{name: settings.get(name) for name in ("method", "subcorpus", "unit", "open_class", "keep_case", "min_count")},
+        **{
+            name: settings.get(name)
+            for name in ("method", "subcorpus", "unit", "open_class", "keep_case", "min_count")
+        },
         space=run.name,
         window_size=settings.get("window"),
         dimensions=space.vectors.shape[1],
@@ -86,14 +89,21 @@ def _as_lists(matrix: Any) -> Iterator[tuple[slice, dict[str, Any]]]:
     """Stretches of rows as Arrow lists over the matrix's own memory."""
     values, pointers = _cells(matrix)
     parts = {"vector": values} | ({"columns": matrix.indices} if isinstance(matrix, csr_array) else {})
-    cuts = np.unique([0, *np.searchsorted(pointers, np.arange(0, pointers[-1], CELLS_AT_ONCE)), matrix.shape[0]])
+    cuts = np.unique(
+        [0, *np.searchsorted(pointers, np.arange(0, pointers[-1], CELLS_AT_ONCE)), matrix.shape[0]]
+    )
     for first, last in pairwise(cuts):
         starts = (pointers[first : last + 1] - pointers[first]).astype(np.int32)
         cells = slice(pointers[first], pointers[last])
-        yield slice(first, last), {name: pa.ListArray.from_arrays(starts, part[cells]) for name, part in parts.items()}
+        yield (
+            slice(first, last),
+            {name: pa.ListArray.from_arrays(starts, part[cells]) for name, part in parts.items()},
+        )
 
 
-def read_space(session: Session, name: str, words: Sequence[str] | None = None, *, outputs: bool = False) -> Space:
+def read_space(
+    session: Session, name: str, words: Sequence[str] | None = None, *, outputs: bool = False
+) -> Space:
     """A stored space, most frequent word first; with `words`, only those of them that it has."""
     about = describe_space(session, name)
     wanted = "true" if words is None else "word in (select unnest(?::varchar[]))"
@@ -104,14 +114,20 @@ def read_space(session: Session, name: str, words: Sequence[str] | None = None, 
     values = table["vector"].combine_chunks()
     if about["is_sparse"]:
         columns = table["columns"].combine_chunks().flatten().to_numpy()
-        vectors: Any = csr_array((values.flatten().to_numpy(), columns, values.offsets.to_numpy()), shape, copy=True)
+        vectors: Any = csr_array(
+            (values.flatten().to_numpy(), columns, values.offsets.to_numpy()), shape, copy=True
+        )
     else:
         vectors = values.flatten().to_numpy().reshape(shape)
     space = Space(table["word"].to_pylist(), table["n"].fill_null(0).to_numpy(), vectors)
     if outputs:
         if about["method"] != "skipgram":
             raise LexhouseError(f'Only a skip-gram space can be updated, and "{name}" is {about["method"]}.')
-        session.connection.register("ordered", pa.table({"word": table["word"], "place": np.arange(len(table))}))
+        session.connection.register(
+            "ordered", pa.table({"word": table["word"], "place": np.arange(len(table))})
+        )
         query = "select vector from output_vectors join ordered using (word) where space = ? order by place"
-        space.outputs = session.arrow(query, name)["vector"].combine_chunks().flatten().to_numpy().reshape(shape)
+        space.outputs = (
+            session.arrow(query, name)["vector"].combine_chunks().flatten().to_numpy().reshape(shape)
+        )
     return space

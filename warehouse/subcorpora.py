@@ -1,7 +1,12 @@
 """Subcorpora: a source, `field=value`, or a saved condition whose members are kept as rows."""
 
+from __future__ import annotations
+
 import re
 import unicodedata
+from collections.abc import Sequence
+from itertools import combinations
+from typing import TYPE_CHECKING
 
 import duckdb
 
@@ -9,6 +14,9 @@ from .errors import LexhouseError, unknown
 from .progress import counted, note
 from .runs import Run, refresh_staleness
 from .session import Session, literal, quoted
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 OWN_COLUMNS = (
     *("article_id", "source", "external_id", "published", "published_precision", "title", "text"),
@@ -28,7 +36,9 @@ def resolve(session: Session, name: str) -> str:
     if "=" in name:
         field, value = (part.strip() for part in name.split("=", 1))
         check_field(session, field)
-        values = session.column("select distinct value from article_fields where field = ? limit 20000", field)
+        values = session.column(
+            "select distinct value from article_fields where field = ? limit 20000", field
+        )
         raise unknown("article with", name, [f"{field}={each}" for each in values if each] or [value])
     raise unknown("source or subcorpus", name, session.column("select distinct source from articles") + saved)
 
@@ -45,13 +55,33 @@ def check_field(session: Session, field: str) -> None:
         raise unknown("field", field, known)
 
 
-def check_sides(session: Session, a: str, b: str) -> None:
-    shared = session.value("select count(*) from members(?) join members(?) using (article_id)", a, b)
-    if shared:
-        raise LexhouseError(
-            f'"{a}" and "{b}" share {counted(shared, "article")}, so they cannot be compared. '
-            "Define two that do not overlap with `lexhouse subcorpus`."
-        )
+def resolve_sides(session: Session, names: Sequence[str]) -> list[str]:
+    """Two or more subcorpora that share no article."""
+    if len(names) < 2:
+        raise LexhouseError("Name two subcorpora to compare: each a source, field=value or a saved name.")
+    sides = [resolve(session, name) for name in names]
+    for a, b in combinations(sides, 2):
+        if shared := session.value(
+            "select count(*) from members(?) join members(?) using (article_id)", a, b
+        ):
+            raise LexhouseError(
+                f'"{a}" and "{b}" share {counted(shared, "article")}, so they cannot be compared. '
+                "Define two that do not overlap with `lexhouse subcorpus`."
+            )
+    return sides
+
+
+def listing(session: Session, name: str | None) -> pd.DataFrame:
+    """The saved subcorpora, or one of them."""
+    saved = session.column("select subcorpus from subcorpora")
+    if name is not None and (name := unicodedata.normalize("NFC", name)) not in saved:
+        raise LexhouseError(f"{unknown('saved subcorpus', name, saved)} Define it with --where.")
+    return session.frame(
+        """select subcorpus, count(article_id) as articles, coalesce(sum(n_words), 0) as words, condition
+           from subcorpora left join subcorpus_members using (subcorpus) left join articles using (article_id)
+           where $1::varchar is null or subcorpus = $1 group by all order by 1""",
+        name,
+    )
 
 
 def save(session: Session, name: str, condition: str, replace: bool) -> None:
@@ -121,9 +151,13 @@ def _typed_articles(session: Session) -> str:
 def _note_undated(session: Session, condition: str) -> None:
     """Count the undated articles that only their missing date keeps out: the condition is null for them."""
     articles = f"({_typed_articles(session)}) articles"
-    undated = session.value(f"select count(*) from {articles} where published is null and (\n{condition}\n) is null")
+    undated = session.value(
+        f"select count(*) from {articles} where published is null and (\n{condition}\n) is null"
+    )
     if undated:
         note(f"The condition on dates leaves out {counted(undated, 'undated article')}.")
-    vague = session.value(f"select count(*) from {articles} where published_precision != 'day' and (\n{condition}\n)")
+    vague = session.value(
+        f"select count(*) from {articles} where published_precision != 'day' and (\n{condition}\n)"
+    )
     if vague and "published" in condition.lower():
         note(f"{counted(vague, 'member')} with only a year or month counted as its first day.")

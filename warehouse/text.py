@@ -212,7 +212,9 @@ def _compact(
 
 
 @njit(cache=True, nogil=True)
-def _nth_word(is_word: NDArray[np.uint8], firsts: NDArray[np.int64], nth: NDArray[np.int64]) -> NDArray[np.int64]:
+def _nth_word(
+    is_word: NDArray[np.uint8], firsts: NDArray[np.int64], nth: NDArray[np.int64]
+) -> NDArray[np.int64]:
     positions = np.empty(len(nth), np.int64)
     for i in range(len(nth)):
         at, seen = firsts[i] - 1, -1

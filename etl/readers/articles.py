@@ -68,7 +68,9 @@ class ArticleReader:
             if row.tokens is not None:
                 texts.append(" ".join(token.form for token in row.tokens[:100]))
             elif self.options.lang or not row.fields.get(roles.get("lang", "")):
-                texts += [str(row.fields[roles[role]] or "")[:600] for role in ("title", "text") if role in roles]
+                texts += [
+                    str(row.fields[roles[role]] or "")[:600] for role in ("title", "text") if role in roles
+                ]
         return [_SURROGATE.sub("", text) for text in texts if text.strip()]
 
     def articles(self, reject: Callable[[Row, str], None]) -> Iterator[Article]:
@@ -156,7 +158,9 @@ class ArticleReader:
                 raise LexhouseError(f'its "{roles[role]}" is a list or an object, where one value belongs.')
             return _clean(value) or None
 
-        article = Article(self.file.name, row.number, "", "", take("id"), title=take("title"), text=take("text"))
+        article = Article(
+            self.file.name, row.number, "", "", take("id"), title=take("title"), text=take("text")
+        )
         written = take("date") or ""
         article.published, article.precision = dates.read(written)
         if written and roles["date"].casefold() in ("year", "anno", "rok"):
@@ -169,18 +173,28 @@ class ArticleReader:
             fields["lang_in_file"] = own_lang
         if row.tokens is not None:
             article.tokens = row.tokens
-            article.text = "".join([_BREAKS[token.spacing] + token.form for token in row.tokens]).strip() or None
+            article.text = (
+                "".join([_BREAKS[token.spacing] + token.form for token in row.tokens]).strip() or None
+            )
         if own_lang and not self.options.lang:
             article.lang = languages.code(own_lang)
         elif self.lang is None:
-            raise LexhouseError("it states no language, unlike the rows above it. Fill it in, or pass --lang.")
+            raise LexhouseError(
+                "it states no language, unlike the rows above it. Fill it in, or pass --lang."
+            )
         elif row.tokens is not None:
             article.lang = self.lang
         else:
             article.lang = languages.stray_language(article.text or "", self.lang)
         for name, value in fields.items():
             nested = isinstance(value, dict | list)
-            if kept := (json.loads(_clean(json.dumps(value, ensure_ascii=False, default=str)), parse_constant=lambda _: None) if nested else _clean(value)):
+            if kept := (
+                json.loads(
+                    _clean(json.dumps(value, ensure_ascii=False, default=str)), parse_constant=lambda _: None
+                )
+                if nested
+                else _clean(value)
+            ):
                 article.meta[_clean(name).lower() or "unnamed"] = kept
         for text in (article.title, article.text):
             _check_lengths(text or "")

@@ -31,7 +31,9 @@ class Columns:
         self._given = {role: getattr(options, f"{role}_column", None) for role in USUAL_NAMES}
         taken = {folded(name) for name in self._given.values() if name}
         self._wanted = {
-            role: [folded(given)] if (given := self._given[role]) else [n for n in usual.split() if n not in taken]
+            role: [folded(given)]
+            if (given := self._given[role])
+            else [n for n in usual.split() if n not in taken]
             for role, usual in USUAL_NAMES.items()
         }
 

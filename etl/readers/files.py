@@ -58,7 +58,11 @@ class InputFile:
 
     @property
     def size(self) -> int:
-        return self.archive.getinfo(self.member).file_size if self.archive and self.member else self.path.stat().st_size
+        return (
+            self.archive.getinfo(self.member).file_size
+            if self.archive and self.member
+            else self.path.stat().st_size
+        )
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
@@ -74,7 +78,9 @@ class InputFile:
             try:
                 yield stack.enter_context(unpack(raw)) if unpack else raw
             except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
-                raise LexhouseError(f"{self.name} is damaged, or is not what its name says: {error}.") from error
+                raise LexhouseError(
+                    f"{self.name} is damaged, or is not what its name says: {error}."
+                ) from error
 
     @contextmanager
     def text(self, encoding: str | None, code_pages: Sequence[str]) -> Iterator[IO[str]]:
@@ -84,14 +90,18 @@ class InputFile:
             if len(head) == HEAD:
                 end = max(head.rfind(b"\n"), 0) or head.rfind(b" ")
                 head = head[: end + end % 2]
-            best = from_bytes(head, cp_isolation=["utf_8", "utf_16", *code_pages], threshold=1.0, preemptive_behaviour=False).best()
+            best = from_bytes(
+                head, cp_isolation=["utf_8", "utf_16", *code_pages], threshold=1.0, preemptive_behaviour=False
+            ).best()
             if best is None:
                 raise LexhouseError(f"{self.name} is not text in a usual encoding. Name it with --encoding.")
             encoding = best.encoding
         self.encoding = encoding
         with self.binary() as stream:
             try:
-                text = io.TextIOWrapper(stream, "utf-8-sig" if encoding in ("utf_8", "utf-8", "utf8") else encoding)
+                text = io.TextIOWrapper(
+                    stream, "utf-8-sig" if encoding in ("utf_8", "utf-8", "utf8") else encoding
+                )
             except LookupError:
                 raise LexhouseError(f'"{encoding}" is not an encoding. Try utf-8 or cp1250.') from None
             try:

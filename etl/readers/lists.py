@@ -9,14 +9,17 @@ from pathlib import Path
 
 from ...warehouse.errors import LexhouseError, unknown
 from .. import languages
+from ..tokenizer import words_of
 from . import tables
 from .columns import folded
 from .files import find_files
 
 MAX_ROWS = 2_000_000
 _NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
-_HEADERS = "word words form forms lemma phrase phrases expression term functionword functionwords stopword " \
+_HEADERS = (
+    "word words form forms lemma phrase phrases expression term functionword functionwords stopword "
     "stopwords parola parole forma espressione slovo slova tvar fraze vyraz"
+)
 
 
 def _cells(path: str | Path, lang: str | None, delimiters: str, width: int) -> tuple[str, list[tables.Cells]]:
@@ -58,7 +61,19 @@ def read_list(path: str | Path, lang: str | None, width: int = 1) -> list[list[s
     return [row for _, row in rows]
 
 
-def read_pairs(path: str | Path, lang: str | None, columns: Sequence[str] | None) -> list[tuple[str, str, float]]:
+def read_phrases(path: str | Path, lang: str) -> list[list[str]]:
+    """Each listed expression of two or more tokens, as its words."""
+    phrases = {tuple(words_of(cell.replace("_", " "), lang)) for (cell,) in read_list(path, lang)}
+    if not any(len(phrase) > 1 for phrase in phrases):
+        raise LexhouseError(
+            f"{Path(path).name} has no expression of two or more words. Write one on each line."
+        )
+    return sorted(list(phrase) for phrase in phrases if len(phrase) > 1)
+
+
+def read_pairs(
+    path: str | Path, lang: str | None, columns: Sequence[str] | None
+) -> list[tuple[str, str, float]]:
     """Two words and a score per row. `columns` gives the three by name, or by number from 1."""
     name, rows = _cells(path, lang, "\t;,| ", 3)
     first = next((at for at, (_, row) in enumerate(rows) if _is_pair(row)), None)
@@ -73,7 +88,9 @@ def read_pairs(path: str | Path, lang: str | None, columns: Sequence[str] | None
     for number, row in body:
         one, other, score = (row[place] for place in places)
         if not (one and other and _NUMBER.fullmatch(score)):
-            raise LexhouseError(f'{name}, row {number}: "{one}", "{other}", "{score}" is not two words and a score.')
+            raise LexhouseError(
+                f'{name}, row {number}: "{one}", "{other}", "{score}" is not two words and a score.'
+            )
         pairs.append((one, other, float(score.replace(",", ".").replace("−", "-"))))
     return pairs
 

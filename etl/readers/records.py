@@ -57,7 +57,11 @@ def _streamed(stream: IO[str], name: str, prefix: str) -> Iterator[Row]:
 
 def _row(number: int, record: Any) -> Row:
     if not isinstance(record, dict):
-        return Row(number, {"value": str(record)[:1000] if not isinstance(record, list) else "a list"}, fault='it is not an object such as {"text": "…"}.')
+        return Row(
+            number,
+            {"value": str(record)[:1000] if not isinstance(record, list) else "a list"},
+            fault='it is not an object such as {"text": "…"}.',
+        )
     level = [value for value in record.values() if isinstance(value, dict | list)]
     for _ in range(MAX_NESTING - 1):
         if not level:
@@ -73,7 +77,9 @@ def parquet_rows(file: InputFile) -> Iterator[Row]:
 
     with file.binary() as stream:
         try:
-            records = chain.from_iterable(batch.to_pylist() for batch in ParquetFile(stream).iter_batches(512))
+            records = chain.from_iterable(
+                batch.to_pylist() for batch in ParquetFile(stream).iter_batches(512)
+            )
             for number, record in enumerate(records, 1):
                 yield _row(number, {k: v for k, v in record.items() if not k.startswith("__index_level_")})
         except (pa.ArrowException, UnicodeError, OverflowError) as error:

@@ -58,9 +58,13 @@ def delimited_cells(
             if any(cell.strip() for cell in cells):
                 yield number, cells
     except csv.Error as error:
-        cause = TOO_LONG if "limit" in str(error) else (
-            "a quote is never closed, or stands alone inside a quoted cell, so the rows after it cannot be "
-            'told apart. Write a quote inside a cell twice: "".'
+        cause = (
+            TOO_LONG
+            if "limit" in str(error)
+            else (
+                "a quote is never closed, or stands alone inside a quoted cell, so the rows after it cannot be "
+                'told apart. Write a quote inside a cell twice: "".'
+            )
         )
         raise LexhouseError(f"{name}, row {number + 1}: {cause}") from error
 
@@ -73,8 +77,10 @@ def _tab_separated(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
     """Spreadsheets quote cells in TSV; most other programs do not, so that "Yes," he said is a plain cell."""
     for line in lines:
         bare = re.search(r'(?:^|\t)"(?:[^"]|"")*+"[^\t\n]', line)
-        yield line.rstrip("\n").split("\t") if bare else next(
-            csv.reader(chain([line], lines), delimiter=delimiter, strict=True), []
+        yield (
+            line.rstrip("\n").split("\t")
+            if bare
+            else next(csv.reader(chain([line], lines), delimiter=delimiter, strict=True), [])
         )
 
 
@@ -99,7 +105,9 @@ def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Cells]]]:
     with file.binary() as stream, warnings.catch_warnings(action="ignore"):
         packed = io.BytesIO(stream.read(MAX_SPREADSHEET))
         if sum(each.file_size for each in zipfile.ZipFile(packed).infolist()) > MAX_SPREADSHEET:
-            raise LexhouseError(f"{file.name} unpacks to over the limit of 4 GiB for a workbook. Save it as CSV.")
+            raise LexhouseError(
+                f"{file.name} unpacks to over the limit of 4 GiB for a workbook. Save it as CSV."
+            )
         try:
             book = openpyxl.load_workbook(packed, read_only=True, data_only=True)
         except Exception as error:

@@ -47,7 +47,9 @@ def conllu_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
         yield row
 
 
-def _sentences(lines: Iterable[str], name: str) -> Iterator[tuple[int, dict[str, str], list[tuple[int, str]]]]:
+def _sentences(
+    lines: Iterable[str], name: str
+) -> Iterator[tuple[int, dict[str, str], list[tuple[int, str]]]]:
     comments: dict[str, str] = {}
     body: list[tuple[int, str]] = []
     for number, line in enumerate(lines, 1):
@@ -72,7 +74,11 @@ def _sentence_tokens(body: list[tuple[int, str]]) -> list[Token]:
     spacing, range_end, has_part = NEW_LINE, 0, False
     for number, line in body:
         cells = line.split("\t")
-        if len(cells) != 10 or not re.fullmatch(r"[0-9]{1,9}([-.][0-9]{1,9})?", cells[0]) or not cells[1].strip():
+        if (
+            len(cells) != 10
+            or not re.fullmatch(r"[0-9]{1,9}([-.][0-9]{1,9})?", cells[0])
+            or not cells[1].strip()
+        ):
             raise LexhouseError(f"line {number} is not a CoNLL-U row of ten cells between tabs.")
         if "." in cells[0]:
             continue

@@ -1,0 +1,96 @@
+"""Tables for the terminal, and the same rows as CSV or JSON."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime, time
+from typing import TYPE_CHECKING, Any
+
+from rich.cells import cell_len, set_cell_size
+
+from ..warehouse.export import number_text, rendered
+from ..warehouse.progress import printable
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def say(*lines: str) -> None:
+    print(printable("\n".join(lines)))
+
+
+def screen_width() -> int | None:
+    """None when the output is a file or a pipe, where nothing should be cut."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
+def show(frame: DataFrame, format: str = "table") -> None:
+    import pyarrow as pa
+
+    columns = [pa.array(frame.iloc[:, at], from_pandas=True) for at in range(frame.shape[1])]
+    table = pa.table([_days_if_whole(column) for column in columns], names=list(map(str, frame.columns)))
+    if format == "table":
+        say(*layout(table.column_names, zip(*(column.to_pylist() for column in table.columns), strict=True)))
+    else:
+        text = rendered(table, format)
+        sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
+
+
+def _days_if_whole(column: Any) -> Any:
+    """pandas has no dates, only times."""
+    if str(column.type).startswith("timestamp") and all(
+        each is None or each.time() == time() for each in column.unique().to_pylist()
+    ):
+        return column.cast("date32")
+    return column
+
+
+def cell(value: Any) -> str:
+    if isinstance(value, str):
+        return printable(value.replace("\n", " ¶ "))
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return number_text(value)
+    if isinstance(value, list):
+        return ", ".join(map(cell, value))
+    return value.isoformat(" ", "seconds") if isinstance(value, datetime) else printable(str(value))
+
+
+def layout(
+    header: Sequence[str], rows: Iterable[Sequence[Any]], to_right: Collection[str] = ("left_context",)
+) -> list[str]:
+    """Aligned lines. Numbers go to the right, and on a narrow screen the widest text is cut."""
+    columns = list(zip(*rows, strict=True)) or [() for _ in header]
+    is_number = [any(type(value) in (int, float) for value in column) for column in columns]
+    texts = [[cell(name), *map(cell, column)] for name, column in zip(header, columns, strict=True)]
+    widths = [min(max(map(_width, column)), 2000) for column in texts]
+    room = screen_width()
+    while room and sum(widths) + 2 * (len(widths) - 1) > room:
+        widest = max(range(len(widths)), key=lambda at: 0 if is_number[at] else widths[at])
+        if widths[widest] <= 12 or is_number[widest]:
+            break
+        widths[widest] -= 1
+    fitted = [
+        [_fit(text, width, number or name in to_right, bool(room)) for text in column]
+        for name, column, width, number in zip(header, texts, widths, is_number, strict=True)
+    ]
+    lines = ["  ".join(row).rstrip() for row in zip(*fitted, strict=True)]
+    return [*lines[:1], "  ".join("─" * width for width in widths), *lines[1:]]
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else cell_len(text)
+
+
+def _fit(text: str, width: int, to_right: bool, may_cut: bool) -> str:
+    spare = width - _width(text)
+    if spare >= 0 or not may_cut:
+        return " " * spare + text if to_right else text + " " * spare
+    return (
+        "…" + set_cell_size(text[::-1], width - 1)[::-1] if to_right else set_cell_size(text, width - 1) + "…"
+    )

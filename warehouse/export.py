@@ -1,0 +1,252 @@
+"""Writing a table in any format. Text stays text in each, and numbers stay numbers."""
+
+import io
+import json
+import math
+import re
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from decimal import Decimal
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any
+
+import pyarrow as pa
+
+from .atomic import replacing
+from .errors import LexhouseError
+from .progress import printable
+
+Batches = pa.RecordBatchReader
+XLSX_ROWS, XLSX_CELL = 1_048_575, 32_767
+# A spreadsheet would run such a cell as a formula.
+_FORMULA, _PLAIN_NUMBER = r"^[\s\x{FEFF}]*[=+\-@]|^[\t\r]", r"^[-+]?\d+([.,]\d+)?$"
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+}
+_LATEX |= {
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    '"': r"\textquotedbl{}",
+}
+_LATEX |= {"`": r"\textasciigrave{}"} | {mark: "\\" + mark for mark in "&%$#_{}"}
+
+
+def write_file(batches: Batches, path: Path) -> int:
+    """Write in the format of the path's ending, and return the number of rows."""
+    writer = WRITERS.get(path.suffix.lower().lstrip("."))
+    if writer is None:
+        raise LexhouseError(f"{path.name}: the name must end in one of .{', .'.join(WRITERS)}.")
+    rows = 0
+
+    def counting() -> Iterator[pa.RecordBatch]:
+        nonlocal rows
+        for batch in batches:
+            rows += len(batch)
+            yield batch
+
+    with replacing(path) as draft, draft.open("wb") as stream:
+        writer(Batches.from_batches(batches.schema, counting()), stream)
+    return rows
+
+
+def rendered(table: pa.Table, format: str) -> str:
+    stream = io.BytesIO()
+    WRITERS[format](table.to_reader(), stream)
+    return stream.getvalue().decode()
+
+
+def number_text(value: float) -> str:
+    """A number for reading: three decimals, or three significant digits when it is small."""
+    if isinstance(value, int) or not math.isfinite(value):
+        return str(value)
+    return (
+        f"{value:.3f}"
+        if value == 0 or abs(value) >= 0.1
+        else f"{value:#.3g}"
+        if abs(value) >= 1e-3
+        else f"{value:.1e}"
+    )
+
+
+def _rows(batches: Batches) -> Iterator[tuple[Any, ...]]:
+    for batch in batches:
+        yield from zip(*(_flat(column).to_pylist() for column in batch.columns), strict=True)
+
+
+def _is_number(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind))
+
+
+def _flat(column: pa.Array) -> pa.Array:
+    """Lists and structs as JSON, and other unusual values as text."""
+    kind = column.type
+    if (
+        _is_number(kind)
+        or kind in (pa.string(), pa.large_string(), pa.bool_(), pa.date32())
+        or pa.types.is_timestamp(kind)
+    ):
+        return column
+    show = _as_json if pa.types.is_nested(kind) else str
+    return pa.array([None if value is None else show(value) for value in column.to_pylist()], pa.string())
+
+
+def _as_json(value: Any) -> str:
+    return json.dumps(
+        value,
+        ensure_ascii=False,
+        default=lambda odd: (
+            float(odd)
+            if isinstance(odd, Decimal) and odd % 1
+            else int(odd)
+            if isinstance(odd, Decimal)
+            else str(odd)
+        ),
+    )
+
+
+def _inert(column: pa.Array) -> pa.Array:
+    """Text with an apostrophe before anything that a spreadsheet would run."""
+    import pyarrow.compute as pc
+
+    if column.type not in (pa.string(), pa.large_string()):
+        return column
+    is_live = pc.and_not(
+        pc.match_substring_regex(column, _FORMULA), pc.match_substring_regex(column, _PLAIN_NUMBER)
+    )
+    return (
+        pc.if_else(is_live, pc.utf8_replace_slice(column, 0, 0, "'"), column)
+        if pc.any(is_live).as_py()
+        else column
+    )
+
+
+def _delimited(delimiter: str) -> Callable[[Batches, IO[bytes]], None]:
+    def write(batches: Batches, stream: IO[bytes]) -> None:
+        from pyarrow import csv
+
+        names = _inert(pa.array(batches.schema.names, pa.string())).to_pylist()
+        is_plain = all(re.fullmatch(r"\w+", name) for name in names)
+        header = names if is_plain else ['"' + name.replace('"', '""') + '"' for name in names]
+        stream.write((delimiter.join(header) + "\n").encode())
+        for batch in batches:
+            columns = [_inert(_flat(column)) for column in batch.columns]
+            csv.write_csv(
+                pa.record_batch(columns, names),
+                stream,
+                csv.WriteOptions(include_header=False, delimiter=delimiter),
+            )
+
+    return write
+
+
+def _json(batches: Batches, stream: IO[bytes]) -> None:
+    stream.write(b"[")
+    for number, record in enumerate(record for batch in batches for record in batch.to_pylist()):
+        finite = {
+            key: None if isinstance(v, float) and not math.isfinite(v) else v for key, v in record.items()
+        }
+        stream.write((",\n" * bool(number) + _as_json(finite)).encode())
+    stream.write(b"]\n")
+
+
+def _parquet(batches: Batches, stream: IO[bytes]) -> None:
+    from pyarrow.parquet import ParquetWriter
+
+    with ParquetWriter(stream, batches.schema) as writer:
+        for batch in batches:
+            writer.write_batch(batch)
+
+
+def _xlsx(batches: Batches, stream: IO[bytes]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    rows = list(islice(_rows(batches), XLSX_ROWS + 1))
+    if len(rows) > XLSX_ROWS or any(
+        isinstance(value, str) and len(value) > XLSX_CELL for row in rows for value in row
+    ):
+        raise LexhouseError(
+            f"A sheet holds {XLSX_ROWS:,} rows, and a cell {XLSX_CELL:,} characters; this has more. "
+            "Export to .csv or .parquet, or select less."
+        )
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("lexhouse")
+
+    def cell(value: Any) -> Any:
+        if isinstance(value, datetime):
+            return value.replace(tzinfo=None)
+        if isinstance(value, float) and not math.isfinite(value):
+            return None
+        if not isinstance(value, str):
+            return value
+        # XML cannot hold control characters; XLSX spells them _x001B_.
+        spelled = re.sub(
+            r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)", lambda m: f"_x{ord(m[0]):04X}_", value
+        )
+        text = WriteOnlyCell(sheet, spelled)
+        text.data_type = "s"
+        return text
+
+    for row in [batches.schema.names, *rows]:
+        sheet.append([cell(value) for value in row])
+    book.save(stream)
+
+
+def _typeset(
+    batches: Batches, text: Callable[[str], str], number: Callable[[str], str]
+) -> Iterator[list[str]]:
+    """The header and the rows, as escaped one-line strings."""
+
+    def shown(value: Any) -> str:
+        if isinstance(value, int | float | Decimal) and not isinstance(value, bool):
+            return number(str(value) if isinstance(value, Decimal) else number_text(value))
+        return "" if value is None else text(printable(" ".join(str(value).split())))
+
+    yield [shown(name) for name in batches.schema.names]
+    yield from ([shown(value) for value in row] for row in _rows(batches))
+
+
+def _markdown(batches: Batches, stream: IO[bytes]) -> None:
+    rows = _typeset(batches, lambda text: re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", text), str)
+    rule = ["---:" if _is_number(kind) else "---" for kind in batches.schema.types]
+    for row in chain([next(rows), rule], rows):
+        stream.write(f"| {' | '.join(row)} |\n".encode())
+
+
+def _latex(batches: Batches, stream: IO[bytes]) -> None:
+    def number(text: str) -> str:
+        return (
+            "$" + re.sub(r"e([-+])0*(\d+)", r" \\times 10^{\1\2}", text) + "$"
+            if re.search("[-e]", text)
+            else text
+        )
+
+    rows = _typeset(batches, lambda text: text.translate(str.maketrans(_LATEX)).replace("--", "-{}-"), number)
+    lines = (" & ".join(row) + r" \\" for row in rows)
+    columns = "".join("r" if _is_number(kind) else "l" for kind in batches.schema.types)
+    opening = [
+        r"% Needs \usepackage{booktabs} and \usepackage[T1]{fontenc}.",
+        rf"\begin{{tabular}}{{{columns}}}",
+    ]
+    for line in chain(
+        opening, [r"\toprule", next(lines), r"\midrule"], lines, [r"\bottomrule", r"\end{tabular}"]
+    ):
+        stream.write(f"{line}\n".encode())
+
+
+WRITERS: dict[str, Callable[[Batches, IO[bytes]], None]] = {
+    "csv": _delimited(","),
+    "tsv": _delimited("\t"),
+    "json": _json,
+    "parquet": _parquet,
+    "xlsx": _xlsx,
+    "md": _markdown,
+    "tex": _latex,
+}
