@@ -1,0 +1,53 @@
+"""Generated corpora whose truth is known."""
+
+import json
+import random
+from datetime import date, timedelta
+from itertools import product
+from pathlib import Path
+
+FUNCTION = ["the", "of", "and", "in", "to"]
+_SYLLABLES = ["ba", "do", "ke", "li", "mu", "no", "pa", "ri", "su", "ve"]
+_WORDS = ["".join(parts) for parts in product(_SYLLABLES, repeat=3)]
+TOPICS = [_WORDS[first : first + 25] for first in range(0, 200, 25)]
+
+
+def articles(source, count, seed, bank_topic=0, sentences=12):
+    """Articles whose sentences each keep to one topic. "bank" belongs to the topic `bank_topic`."""
+    draw = random.Random(seed)
+
+    def sentence():
+        topic = draw.randrange(len(TOPICS))
+        own = TOPICS[topic] + ["bank"] * 2 * (topic == bank_topic)
+        words = [draw.choice(FUNCTION if draw.random() < 0.2 else own) for _ in range(draw.randint(8, 14))]
+        return " ".join(words).capitalize() + "."
+
+    return [
+        {
+            "id": f"{source}-{number}",
+            "source": source,
+            "date": (date(2020, 1, 1) + timedelta(number * 20)).isoformat(),
+            "author": f"{source}-author-{number % 12}",
+            "title": sentence().rstrip("."),
+            "text": "\n\n".join(f"{sentence()} {sentence()}" for _ in range(sentences // 2)),
+        }
+        for number in range(count)
+    ]
+
+
+def two_sources(count=120):
+    """north and south, alike in everything but the contexts of "bank"."""
+    return articles("north", count, 1) + articles("south", count, 2, bank_topic=1)
+
+
+def write_jsonl(path, rows):
+    Path(path).write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    return Path(path)
+
+
+def topic_pairs(path):
+    """A similarity test in which words of one topic score 4, and of two topics 0."""
+    lines = [f"{TOPICS[t][i]}\t{TOPICS[t][i + 1]}\t4" for t in range(8) for i in (0, 2)]
+    lines += [f"{TOPICS[t][i]}\t{TOPICS[t - 1][i + 1]}\t0" for t in range(8) for i in (4, 6)]
+    Path(path).write_text("\n".join(lines) + "\n")
+    return Path(path)
