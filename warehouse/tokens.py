@@ -21,6 +21,12 @@ class Tokens:
     forms: NDArray[np.int32]
     spacing: NDArray[np.int8]
 
+    def part(self, first: int, last: int) -> "Tokens":
+        """Articles `first` up to `last`, without a copy of their tokens."""
+        inside, starts = slice(self.starts[first], self.starts[last]), self.starts[first : last + 1]
+        own = self.article_ids[first:last], starts - starts[0], self.title_tokens[first:last]
+        return Tokens(*own, self.forms[inside], self.spacing[inside])
+
 
 def offsets(lengths: NDArray[np.integer]) -> NDArray[np.int64]:
     """Where each of some runs starts, and then the total length."""
