@@ -17,6 +17,7 @@ from .warehouse.resources import limited, parse_size
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+    from pyarrow import Table
 
     from .analysis.similarity import SimilarityTest
     from .warehouse.database import Database
@@ -301,9 +302,12 @@ class Warehouse:
 
     def kwic(
         self, query: str, *, subcorpus: str | None = None, width: int = 8, unit: str = "form",
-        sample: int | None = None, sort: str | None = None, seed: int = 1,
-    ) -> DataFrame:  # fmt: skip
-        """Keyword in context, for a word or a phrase. * stands for any letters, and OR joins alternatives."""
+        sample: int | None = None, sort: str | None = None, seed: int = 1, arrow: bool = False,
+    ) -> DataFrame | Table:  # fmt: skip
+        """Keyword in context, for a word or a phrase. * stands for any letters, and OR joins alternatives.
+
+        With `arrow`, the result is a PyArrow table.
+        """
         from .etl.tokenizer import words_of
         from .warehouse import readings
 
@@ -312,22 +316,16 @@ class Warehouse:
             langs = session.column("select distinct lang from forms") or ["en"]
             wanted = {tuple(words_of(each, lang)) for each in re.split(r"\s+OR\s+", query) for lang in langs}
             return readings.kwic(
-                session,
-                sorted(wanted),
-                subcorpus,
-                width=width,
-                unit=unit,
-                sample=sample,
-                sort=sort,
-                seed=seed,
-            )
+                session, sorted(wanted), subcorpus,
+                width=width, unit=unit, sample=sample, sort=sort, seed=seed, arrow=arrow,
+            )  # fmt: skip
 
-    def sql(self, query: str, *, write: bool = False) -> DataFrame:
-        """Run SQL, read-only unless `write`."""
+    def sql(self, query: str, *, write: bool = False, arrow: bool = False) -> DataFrame | Table:
+        """Run SQL, read-only unless `write`. With `arrow`, the result is a PyArrow table."""
         from .warehouse.queries import run_sql
 
         with self._limits() as database:
-            return run_sql(database, query, write)
+            return run_sql(database, query, write, arrow)
 
     def export(self, what: str, output: File, *, comparison: str | None = None) -> int:
         """Write a table or a query to .csv, .tsv, .json, .parquet, .xlsx, .md or .tex. Returns the row count."""

@@ -111,8 +111,8 @@ def _show(frame: Any, format: str) -> None:
     show(frame, format)
 
 
-def _tell(wh: Warehouse, frame: Any, format: str, text: str, *arguments: Any) -> None:
-    """The frame as CSV or JSON, or else the text of that name in `report`."""
+def _tell(wh: Warehouse, frame: Any, format: str, text: Callable[..., list[str]], *arguments: Any) -> None:
+    """The frame as CSV or JSON, or else the lines of `text(session, *arguments)`."""
     if format != "table":
         return _show(frame, format)
     from .report.terminal import tell
@@ -145,8 +145,10 @@ def demo(wh: Warehouse, output: Output = Path("report.html")) -> None:
     """Compare two eras of State of the Union addresses, and write a report.
 
     lexhouse demo"""
+    from .report import comparison_text
+
     path = wh.demo(output)
-    _tell(wh, None, "table", "summary", "demo")
+    _tell(wh, None, "table", comparison_text.summary, "demo")
     print(f"\nThe report: {path.resolve()}")
 
 
@@ -240,8 +242,10 @@ def align(
     """Pair the articles of two subcorpora that tell the same story.
 
     lexhouse align cnn.com foxnews.com --threshold 0.2"""
+    from .report import comparison_text
+
     sides = wh.align(a, b, name=name, keep_boilerplate=keep_boilerplate, replace=replace, **options)
-    _tell(wh, sides, format, "alignment", sides["comparison"][0])
+    _tell(wh, sides, format, comparison_text.alignment, sides["comparison"][0])
 
 
 @command(*settings.COMPARE)
@@ -261,6 +265,8 @@ def compare(
     """Find the words that two subcorpora use differently; with more, compare every pair.
 
     lexhouse compare cnn.com foxnews.com"""
+    from .report import comparison_text
+
     frame = wh.compare(
         *sides,
         name=name,
@@ -270,7 +276,13 @@ def compare(
         replace=replace,
         **options,
     )
-    _tell(wh, frame, format, "summary" if len(sides) == 2 else "study", frame.attrs["name"])
+    _tell(
+        wh,
+        frame,
+        format,
+        comparison_text.summary if len(sides) == 2 else comparison_text.study,
+        frame.attrs["name"],
+    )
 
 
 @command()
@@ -287,8 +299,12 @@ def explain(
     """Show how the two sides of a comparison use one word.
 
     lexhouse explain immigrants"""
+    from .report import comparison_text
+
     parts = wh.explain(word, comparison=comparison)
-    _show(parts[part], format) if part else _tell(wh, parts["overview"], format, "explanation", parts)
+    if part:
+        return _show(parts[part], format)
+    _tell(wh, parts["overview"], format, comparison_text.explanation, parts)
 
 
 @command(settings.Calibration)
@@ -303,8 +319,10 @@ def calibrate(
     """Measure false alarms and power on a comparison's own articles.
 
     lexhouse calibrate --rounds 10"""
+    from .report import comparison_text
+
     frame = wh.calibrate(comparison=comparison, scheduler=scheduler, replace=replace, **options)
-    _tell(wh, frame, format, "calibration", frame.attrs["name"])
+    _tell(wh, frame, format, comparison_text.calibration, frame.attrs["name"])
 
 
 @command(settings.Classification)
@@ -318,8 +336,10 @@ def classify(
     """Test how well a linear SVM tells a comparison's sides apart.
 
     lexhouse classify --group-by author"""
+    from .report import comparison_text
+
     frame = wh.classify(comparison=comparison, replace=replace, **options)
-    _tell(wh, frame, format, "classification", frame.attrs["name"])
+    _tell(wh, frame, format, comparison_text.classification, frame.attrs["name"])
 
 
 @command()
@@ -373,8 +393,10 @@ def neighbors(
     """List a word's nearest words, for several spaces side by side.
 
     lexhouse neighbors border --space hal --space coals"""
+    from .report import terminal
+
     frame = wh.neighbors(word, space=space or (), comparison=comparison, k=k)
-    _tell(wh, frame, format, "neighbors", frame)
+    _tell(wh, frame, format, terminal.neighbors, frame)
 
 
 @command()
@@ -408,8 +430,10 @@ def evaluate(
     """Score spaces against human judgements of similarity.
 
     lexhouse evaluate hal coals --test wordsim353"""
+    from .report import evaluation_text
+
     frame = wh.evaluate(*spaces or (), test=test or (), test_columns=test_columns)
-    _tell(wh, frame, format, "evaluations", frame["run_id"].tolist(), True)
+    _tell(wh, frame, format, evaluation_text.evaluations, frame["run_id"].tolist(), True)
 
 
 @command()
@@ -431,11 +455,13 @@ def grid(
     """Build and score many spaces, to see which suits the corpus.
 
     lexhouse grid --preset krcmar --test rg-cs"""
+    from .report import evaluation_text
+
     frame = wh.grid(
         preset=preset, config=config, subcorpus=subcorpus, test=test or (), test_columns=test_columns,
         prefix=prefix, keep_vectors=keep_vectors, scheduler=scheduler, replace=replace,
     )  # fmt: skip
-    _tell(wh, frame, format, "evaluations", frame["run_id"].tolist(), False)
+    _tell(wh, frame, format, evaluation_text.evaluations, frame["run_id"].tolist(), False)
 
 
 @command()
@@ -453,10 +479,10 @@ def kwic(
     """Show a word or phrase in context.
 
     lexhouse kwic "illegal immigra*" --in foxnews.com --sample 20"""
-    _show(
-        wh.kwic(query, subcorpus=subcorpus, width=width, unit=unit, sample=sample, sort=sort, seed=seed),
-        format,
+    lines = wh.kwic(
+        query, subcorpus=subcorpus, width=width, unit=unit, sample=sample, sort=sort, seed=seed, arrow=True
     )
+    _show(lines, format)
 
 
 @command()
@@ -469,7 +495,7 @@ def sql(
     """Run a SQL query.
 
     lexhouse sql "from frequencies where word = 'border' order by n desc limit 10\""""
-    _show(wh.sql(query, write=write), format)
+    _show(wh.sql(query, write=write, arrow=not write), format)  # only a frame tells how many rows changed
 
 
 @command()
@@ -527,9 +553,10 @@ def plot(
 
     lexhouse plot differences -o differences.pdf"""
     listed = [word.strip() for word in words.split(",")] if words else []
-    note(
-        f"Wrote {wh.plot(kind, output, comparison=comparison, study=study, test=test, space=space or (), words=listed)}."
+    path = wh.plot(
+        kind, output, comparison=comparison, study=study, test=test, space=space or (), words=listed
     )
+    note(f"Wrote {path}.")
 
 
 @command()
@@ -589,11 +616,15 @@ def main() -> None:
 
     def run() -> None:
         try:
+            for argument in sys.argv[1:]:
+                argument.encode()
             app(prog_name="lexhouse")
         except SystemExit as leaving:
             status[0] = leaving.code or 0
         except LexhouseError as error:
             note(str(error))
+        except UnicodeEncodeError as error:
+            note(f"{error.object!a} is not valid text. Set the terminal's encoding to UTF-8.")
         except MemoryError:
             note("Out of memory. Use a smaller subcorpus, or state what there is with --memory.")
 

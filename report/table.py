@@ -6,11 +6,13 @@ import shutil
 import sys
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, time
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
+import pyarrow as pa
 from rich.cells import cell_len, set_cell_size
 
-from ..warehouse.export import number_text, rendered
+from ..warehouse.export import number_text, python_values, rendered
 from ..warehouse.progress import printable
 
 if TYPE_CHECKING:
@@ -26,16 +28,18 @@ def screen_width() -> int | None:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 
-def show(frame: DataFrame, format: str = "table") -> None:
-    import pyarrow as pa
-
-    columns = [pa.array(frame.iloc[:, at], from_pandas=True) for at in range(frame.shape[1])]
-    table = pa.table([_days_if_whole(column) for column in columns], names=list(map(str, frame.columns)))
+def show(rows: DataFrame | pa.Table, format: str = "table") -> None:
+    table = rows if isinstance(rows, pa.Table) else _from_pandas(rows)
     if format == "table":
-        say(*layout(table.column_names, zip(*(column.to_pylist() for column in table.columns), strict=True)))
+        say(*layout(table.column_names, zip(*map(python_values, table.columns), strict=True)))
     else:
         text = rendered(table, format)
         sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
+
+
+def _from_pandas(frame: DataFrame) -> pa.Table:
+    columns = [pa.array(frame.iloc[:, at], from_pandas=True) for at in range(frame.shape[1])]
+    return pa.table([_days_if_whole(column) for column in columns], names=list(map(str, frame.columns)))
 
 
 def _days_if_whole(column: Any) -> Any:
@@ -66,7 +70,7 @@ def layout(
 ) -> list[str]:
     """Aligned lines. Numbers go to the right, and on a narrow screen the widest text is cut."""
     columns = list(zip(*rows, strict=True)) or [() for _ in header]
-    is_number = [any(type(value) in (int, float) for value in column) for column in columns]
+    is_number = [any(type(value) in (int, float, Decimal) for value in column) for column in columns]
     texts = [[cell(name), *map(cell, column)] for name, column in zip(header, columns, strict=True)]
     widths = [min(max(map(_width, column)), 2000) for column in texts]
     room = screen_width()

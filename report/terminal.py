@@ -1,4 +1,4 @@
-"""The texts that commands print in place of a plain table."""
+"""Printing a text in place of a plain table."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from ..warehouse.database import Database
 from ..warehouse.session import Session
-from . import comparison_text, evaluation_text
 from .table import layout, say
 
 if TYPE_CHECKING:
@@ -25,19 +24,8 @@ def neighbors(_: Session, frame: DataFrame) -> list[str]:
     return layout(header, zip_longest(*columns))
 
 
-TEXTS: dict[str, Callable[..., list[str]]] = {
-    "alignment": comparison_text.alignment,
-    "summary": comparison_text.summary,
-    "study": comparison_text.study,
-    "explanation": comparison_text.explanation,
-    "calibration": comparison_text.calibration,
-    "classification": comparison_text.classification,
-    "evaluations": evaluation_text.evaluations,
-    "neighbors": neighbors,
-}
-
-
-def tell(path: Path, text: str, *arguments: Any) -> None:
+def tell(path: Path, text: Callable[..., list[str]], *arguments: Any) -> None:
+    """Print the lines of `text(session, *arguments)`. The file is closed first, as a pager may keep us waiting."""
     with Database(path).read() as session:
-        lines = TEXTS[text](session, *arguments)
+        lines = text(session, *arguments)
     say(*lines)

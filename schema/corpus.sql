@@ -36,11 +36,11 @@ with given as (
     select article_id, unnest(fields.map_keys()) as field, unnest(fields.map_values()) as value
     from (select article_id, meta::map(varchar, varchar) as fields from articles)
 )
-select article_id, field, value from given
+select article_id, field, value from given where value is not null and field not in ('source', 'lang')
 union all select article_id, 'source', source from articles
 union all select article_id, 'lang', lang from articles
 union all select article_id, 'year', year(published)::varchar from articles
-          where published is not null and not json_exists(meta, 'year');
+          where published is not null and (meta ->> 'year') is null;
 
 create view subcorpus_articles as
 select source as subcorpus, article_id from articles
@@ -110,7 +110,13 @@ create view cooccurrences as
 select part as source, word, context, n from word_pairs(5, null, 'form', 'source');
 
 create macro collocates(word, width, subcorpus := null, unit := 'form') as table
-with totals as (select c.word, c.n from word_counts(subcorpus, unit, 'none') c)
+with by_form as (
+    select t.form_id, count(*) as n from tokens t join members(subcorpus) m using (article_id) group by all
+),
+totals as (
+    select w.word, sum(f.n)::bigint as n from by_form f join form_words(unit) w using (form_id)
+    where not w.is_punctuation group by all
+)
 select p.context as collocate, p.n, other.n as frequency, 14 + log2(2 * p.n / (own.n + other.n)) as log_dice
 from word_pairs(width, subcorpus, unit, 'none') p
 join totals own on own.word = p.word
@@ -156,17 +162,22 @@ from tokens t join wanted w using (form_id) semi join members(subcorpus) m using
 group by all
 having count(*) = len(terms);
 
--- `places` names a table or CTE of distinct (article_id, position, length).
+-- `places` names a table or CTE of distinct (article_id, position, length). `nearby` looks redundant, but a
+-- join on the article alone is four times cheaper for each token than one on article and position.
 create macro concordance(places, width) as table
 with spread as (
     select p.article_id, p.position as start, p.length,
            unnest(range(p.position - width, p.position + p.length + width))::integer as position
     from query_table(places) p
 ),
+nearby as (
+    select t.* from tokens t join (select distinct p.article_id from query_table(places) p) a using (article_id)
+    offset 0
+),
 pieces as (
     select s.article_id, s.start, s.length, s.position,
            case t.spacing when 0 then '' when 1 then ' ' else ' ¶ ' end || f.form as piece
-    from spread s join tokens t using (article_id, position) join forms f using (form_id)
+    from spread s join nearby t using (article_id, position) join forms f using (form_id)
 ),
 lines as (
     select p.article_id, p.start, p.length, min(p.position) as first,

@@ -70,7 +70,7 @@ with expected as (
 )
 select comparison, word, n_a, n_b,
        n_a * 1e6 / size_a as per_million_a, n_b * 1e6 / size_b as per_million_b,
-       2 * (coalesce(n_a * ln(nullif(n_a, 0) / e_a), 0) + coalesce(n_b * ln(nullif(n_b, 0) / e_b), 0))
+       2 * greatest(coalesce(n_a * ln(nullif(n_a, 0) / e_a), 0) + coalesce(n_b * ln(nullif(n_b, 0) / e_b), 0), 0)
            as log_likelihood,
        log2((greatest(n_a, 0.5) / size_a) / (greatest(n_b, 0.5) / size_b)) as log_ratio
 from expected;
@@ -148,7 +148,9 @@ where q < 0.05;
 -- `words` is a list of words, or null for every tested word.
 create macro typical_lines(comparison, words, width := 12) as table
 with picked as (
-    select p.*, len(string_split(p.word, '_'))::integer as length from typical_places p
+    select p.*, if(lower(p.word) in (select f.word from forms f where contains(f.word, '_')),
+                   1, len(string_split(p.word, '_')))::integer as length
+    from typical_places p
     where p.comparison = comparison and (words is null or list_contains(words, p.word))
 ),
 spots as (select distinct p.article_id, p.position, p.length from picked p)
@@ -157,9 +159,13 @@ from picked p join concordance('spots', width) c using (article_id, position, le
 join articles a using (article_id)
 order by p.word, p.side, p.rank;
 
+-- A word with an underscore is a joined phrase, or one token that is spelled so.
 create macro comparison_hits(comparison, word) as table
-with setting as (select c.unit, c.keep_case from comparisons c where c.comparison = comparison),
-terms as (select string_split(word, '_') as parts),
+with setting as (
+    select c.unit, c.keep_case, (r.settings ->> 'keep_boilerplate')::boolean as keep_boilerplate
+    from comparisons c join runs r using (run_id) where c.comparison = comparison
+),
+terms as (select string_split(word, '_') as parts union select [word]),
 wanted as (
     select x.form_id, (q.place - 1)::integer as place, q.length
     from (select unnest(t.parts) as term, unnest(range(1, len(t.parts) + 1)) as place,
@@ -172,7 +178,7 @@ found as (
     where c.comparison = comparison
     group by all having count(*) = w.length
 )
-select f.* from found f anti join boilerplate_spans s
+select f.* from found f anti join (select b.* from boilerplate_spans b, setting where not keep_boilerplate) s
     on s.article_id = f.article_id and f.position between s.first_position and s.last_position;
 
 create macro aligned_lines(comparison, word, k := 5, width := 12) as table

@@ -16,11 +16,10 @@ class Aligned:
     kept: NDArray[np.int32]  # the ids of the articles in some pair
     tables: dict[str, Any] = field(default_factory=dict)  # rows by table; none if it is stored already
 
-    def store(self, session: Session, name: str | None = None) -> int | None:
-        """Returns its run's id."""
-        self.run.name = name or self.run.name
-        if not self.tables:
-            stored = runs.find(session, "alignment", str(self.run.name))
+    def store(self, session: Session) -> int | None:
+        """Returns its run's id. The same alignment from another process is shared, so as not to stale its users."""
+        stored = runs.find(session, "alignment", str(self.run.name))
+        if not self.tables or (stored and not self.run.replace and self.run.repeats(stored)):
             return stored["run_id"] if stored else None
         run_id = self.run.record(session)
         for table, rows in self.tables.items():

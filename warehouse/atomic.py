@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
 
+from .errors import LexhouseError
+
 _scratch_folders: set[str] = set()
 
 
@@ -31,12 +33,17 @@ def discard_scratch() -> None:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write. It takes the place of `path` only if the block ends without an error."""
     path = path.expanduser().resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with scratch_folder(path.parent) as folder:
-        draft = folder / path.name
-        yield draft
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
-        os.replace(draft, path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with scratch_folder(path.parent) as folder:
+            draft = folder / path.name
+            yield draft
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            if path.exists():
+                shutil.copymode(path, draft)
+            os.replace(draft, path)
+    except OSError as error:
+        raise LexhouseError(
+            f"{path} cannot be written: {error.strerror or error}. What was there is unchanged."
+        ) from error

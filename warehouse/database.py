@@ -20,6 +20,8 @@ from .session import Session, literal, quoted
 
 # Lets the older clients in R and DBeaver open the file.
 STORAGE_VERSION = "v1.4.0"
+# Once `compact` has put a new file at the path, the log beside it is that file's: closing must not delete it.
+_LEAVE_LOG = "pragma disable_checkpoint_on_shutdown"
 # One process cannot have a file open for reading and for writing at once.
 _turn = threading.RLock()
 
@@ -69,6 +71,7 @@ class Database:
             if (version := self._format(session)) < install.current_format():
                 install.migrate(session.connection, version)
             yield session
+            session.execute("select 1")  # raises after a failed statement, where commit would just roll back
             session.execute("commit")
 
     def refuse_as_target(self, path: Path) -> None:
@@ -81,6 +84,7 @@ class Database:
             before = self.path.stat().st_size
         with self._open(read_only=False) as session, replacing(self.path) as draft:
             session.execute("checkpoint")
+            session.execute(_LEAVE_LOG)
             name = quoted(session.value("select current_database()"))
             session.execute(
                 f"attach {literal(str(draft))} as lexhouse_copy (storage_version '{STORAGE_VERSION}')"
@@ -110,8 +114,12 @@ class Database:
         told = ""
         while True:
             try:
+                asked_for = self.path.stat()
                 # The prefix stops DuckDB from opening a CSV or SQLite file as if it were a database.
-                return duckdb.connect(f"duckdb:{self.path}", read_only=read_only, config=_config())
+                connection = duckdb.connect(f"duckdb:{self.path}", read_only=read_only, config=_config())
+                if os.path.samestat(asked_for, self.path.stat()):
+                    return connection
+                connection.execute(_LEAVE_LOG).close()  # we got the lock of a file that `compact` replaced
             except duckdb.ConnectionException as error:
                 raise LexhouseError(
                     f"This program has its own DuckDB connection to {self.path}. Close it, then try again."
@@ -132,11 +140,13 @@ class Database:
 
     def _format(self, session: Session) -> int:
         try:
-            version: int = session.value("select max(version) from lexhouse_format")
-        except duckdb.CatalogException:
+            version = session.value("select max(version) from lexhouse_format")
+        except (duckdb.CatalogException, duckdb.BinderException):
+            version = None
+        if not isinstance(version, int) or version < 1:
             raise LexhouseError(
                 f"{self.path} is a database, but not a lexhouse warehouse. It was left untouched."
-            ) from None
+            )
         if version > install.current_format():
             raise LexhouseError(
                 f"{self.path} has format {version}, and this lexhouse reads up to {install.current_format()}. "

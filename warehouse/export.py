@@ -5,7 +5,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from itertools import chain, islice
 from pathlib import Path
@@ -21,21 +21,19 @@ Batches = pa.RecordBatchReader
 XLSX_ROWS, XLSX_CELL = 1_048_575, 32_767
 # A spreadsheet would run such a cell as a formula.
 _FORMULA, _PLAIN_NUMBER = r"^[\s\x{FEFF}]*[=+\-@]|^[\t\r]", r"^[-+]?\d+([.,]\d+)?$"
-_LATEX = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-}
-_LATEX |= {
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    '"': r"\textquotedbl{}",
-}
-_LATEX |= {"`": r"\textasciigrave{}"} | {mark: "\\" + mark for mark in "&%$#_{}"}
+_NAMED = {"\\": "backslash", "~": "asciitilde", "^": "asciicircum", "`": "asciigrave", '"': "quotedbl"}
+_NAMED |= {"<": "less", ">": "greater", "|": "bar"}
+_LATEX = str.maketrans(
+    {mark: rf"\text{name}{{}}" for mark, name in _NAMED.items()}
+    | {mark: "\\" + mark for mark in "&%$#_{}"}
+    | {mark: f"{{{mark}}}" for mark in "[]*"}  # at the start of a row, \\ would take them for its own
+)
+# pdfLaTeX stops at a character that it has no glyph for, so any but these prints as its code there.
+_BEYOND_LATIN = r"[^\x00-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e‘’“”„–—…]"
+_LATEX_CHARACTER = (
+    r"\providecommand{\lexchar}[2]{\ifdefined\Umathchar#1\else"
+    r"\ifcsname u8:\detokenize{#1}\endcsname#1\else{[}U+#2{]}\fi\fi}%"
+)
 
 
 def write_file(batches: Batches, path: Path) -> int:
@@ -47,9 +45,12 @@ def write_file(batches: Batches, path: Path) -> int:
 
     def counting() -> Iterator[pa.RecordBatch]:
         nonlocal rows
-        for batch in batches:
-            rows += len(batch)
-            yield batch
+        try:
+            for batch in batches:
+                rows += len(batch)
+                yield batch
+        except (OSError, pa.ArrowException) as error:  # how Arrow passes on a query that fails late
+            raise LexhouseError(f"{error}\nNothing was written.") from error
 
     with replacing(path) as draft, draft.open("wb") as stream:
         writer(Batches.from_batches(batches.schema, counting()), stream)
@@ -66,18 +67,23 @@ def number_text(value: float) -> str:
     """A number for reading: three decimals, or three significant digits when it is small."""
     if isinstance(value, int) or not math.isfinite(value):
         return str(value)
-    return (
-        f"{value:.3f}"
-        if value == 0 or abs(value) >= 0.1
-        else f"{value:#.3g}"
-        if abs(value) >= 1e-3
-        else f"{value:.1e}"
-    )
+    if value == 0 or abs(value) >= 0.1:
+        return f"{value:.3f}"
+    return f"{value:#.3g}" if abs(value) >= 1e-3 else f"{value:.1e}"
+
+
+def python_values(column: pa.Array | pa.ChunkedArray) -> list[Any]:
+    try:
+        return list(column.to_pylist())
+    except (OverflowError, ValueError) as error:
+        raise LexhouseError(
+            f"A {column.type} value is out of range ({error}). Cast that column to text, with ::varchar."
+        ) from error
 
 
 def _rows(batches: Batches) -> Iterator[tuple[Any, ...]]:
     for batch in batches:
-        yield from zip(*(_flat(column).to_pylist() for column in batch.columns), strict=True)
+        yield from zip(*(python_values(_flat(column)) for column in batch.columns), strict=True)
 
 
 def _is_number(kind: pa.DataType) -> bool:
@@ -94,21 +100,22 @@ def _flat(column: pa.Array) -> pa.Array:
     ):
         return column
     show = _as_json if pa.types.is_nested(kind) else str
-    return pa.array([None if value is None else show(value) for value in column.to_pylist()], pa.string())
+    return pa.array([None if value is None else show(value) for value in python_values(column)], pa.string())
 
 
 def _as_json(value: Any) -> str:
-    return json.dumps(
-        value,
-        ensure_ascii=False,
-        default=lambda odd: (
-            float(odd)
-            if isinstance(odd, Decimal) and odd % 1
-            else int(odd)
-            if isinstance(odd, Decimal)
-            else str(odd)
-        ),
-    )
+    return json.dumps(_for_json(value), ensure_ascii=False, default=str)
+
+
+def _for_json(value: Any) -> Any:
+    """JSON has no NaN, no infinity and no decimals."""
+    if isinstance(value, dict):
+        return {key: _for_json(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_for_json(each) for each in value]
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _inert(column: pa.Array) -> pa.Array:
@@ -147,12 +154,15 @@ def _delimited(delimiter: str) -> Callable[[Batches, IO[bytes]], None]:
 
 
 def _json(batches: Batches, stream: IO[bytes]) -> None:
+    names = batches.schema.names
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise LexhouseError(
+            f'Two columns are called "{repeated[0]}", and JSON would lose one. Rename it with `as`.'
+        )
     stream.write(b"[")
-    for number, record in enumerate(record for batch in batches for record in batch.to_pylist()):
-        finite = {
-            key: None if isinstance(v, float) and not math.isfinite(v) else v for key, v in record.items()
-        }
-        stream.write((",\n" * bool(number) + _as_json(finite)).encode())
+    rows = (row for batch in batches for row in zip(*map(python_values, batch.columns), strict=True))
+    for number, row in enumerate(rows):
+        stream.write((",\n" * bool(number) + _as_json(dict(zip(names, row, strict=True)))).encode())
     stream.write(b"]\n")
 
 
@@ -180,6 +190,10 @@ def _xlsx(batches: Batches, stream: IO[bytes]) -> None:
     sheet = book.create_sheet("lexhouse")
 
     def cell(value: Any) -> Any:
+        if (isinstance(value, date) and value.year < 1900) or (
+            isinstance(value, int | Decimal) and abs(value) >= 10**15
+        ):
+            value = str(value)  # Excel has no such dates, and would round such numbers
         if isinstance(value, datetime):
             return value.replace(tzinfo=None)
         if isinstance(value, float) and not math.isfinite(value):
@@ -228,11 +242,16 @@ def _latex(batches: Batches, stream: IO[bytes]) -> None:
             else text
         )
 
-    rows = _typeset(batches, lambda text: text.translate(str.maketrans(_LATEX)).replace("--", "-{}-"), number)
+    def escaped(text: str) -> str:
+        unjoined = re.sub(r"([-',])(?=\1)", r"\1{}", text.translate(_LATEX))  # -- and ,, are ligatures
+        return re.sub(_BEYOND_LATIN, lambda m: rf"\lexchar{{{m[0]}}}{{{ord(m[0]):04X}}}", unjoined)
+
+    rows = _typeset(batches, escaped, number)
     lines = (" & ".join(row) + r" \\" for row in rows)
     columns = "".join("r" if _is_number(kind) else "l" for kind in batches.schema.types)
     opening = [
         r"% Needs \usepackage{booktabs} and \usepackage[T1]{fontenc}.",
+        _LATEX_CHARACTER,
         rf"\begin{{tabular}}{{{columns}}}",
     ]
     for line in chain(

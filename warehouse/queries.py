@@ -17,12 +17,13 @@ from .session import Session, literal, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 # What reads a stored result, as opposed to the corpus.
 _RESULT_NAMES = {table for _, tables in runs.RESULT_TABLES.values() for table in tables}
 
 
-def run_sql(database: Database, query: str, write: bool) -> pd.DataFrame:
+def run_sql(database: Database, query: str, write: bool, arrow: bool) -> pd.DataFrame | pa.Table:
     with database.write() if write else database.read() as session:
         statements = duckdb.extract_statements(query)
         if not statements:
@@ -31,7 +32,7 @@ def run_sql(database: Database, query: str, write: bool) -> pd.DataFrame:
             raise LexhouseError("The statements already run in one transaction. Leave out begin and commit.")
         _note_stale(session, query)
         try:
-            frame = session.frame(query)
+            frame = session.result(query, arrow=arrow)
         except duckdb.InvalidInputException as error:
             if "read-only mode" in str(error):
                 raise LexhouseError("That would change the warehouse. Pass --write to allow it.") from error
@@ -58,7 +59,10 @@ def export(database: Database, what: str, path: Path, comparison: str | None) ->
             raise LexhouseError("Export takes the name of a table, or one query that selects.")
         columns = session.connection.sql(query).columns
         if comparison is not None:
-            name = runs.choose(session, "comparison", comparison)["name"]
+            only_aligned = runs.find(session, "alignment", comparison) and not runs.find(
+                session, "comparison", comparison
+            )
+            name = runs.choose(session, "alignment" if only_aligned else "comparison", comparison)["name"]
             if "comparison" not in columns:
                 raise LexhouseError(
                     "--comparison filters on the column `comparison`, which this does not have."

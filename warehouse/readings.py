@@ -13,6 +13,7 @@ from .session import Session, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 
 def stats(session: Session, subcorpus: str | None, comparison: str | None, by: str | None) -> pd.DataFrame:
@@ -28,11 +29,8 @@ def stats(session: Session, subcorpus: str | None, comparison: str | None, by: s
         chosen = "select article_id, coalesce($1, 'all') as name from members($1::varchar)"
     if by is not None:
         subcorpora.check_field(session, by)
-    label = (
-        f", part.value as {quoted(by if by not in ('unit', 'articles', 'tokens', 'types') else f'{by}_')}"
-        if by
-        else ""
-    )
+    taken = ("subcorpus", "unit", "open_class", "articles", "tokens", "types", "part")
+    label = f", part.value as {quoted(by + '_' * (by.lower() in taken))}" if by else ""
     return session.frame(
         f"""with grouped as (
                 select article_id, {{'name': name, 'value': value}} as part
@@ -47,8 +45,8 @@ def stats(session: Session, subcorpus: str | None, comparison: str | None, by: s
 
 def kwic(
     session: Session, alternatives: Sequence[Sequence[str]], subcorpus: str | None, *,
-    width: int, unit: str, sample: int | None, sort: str | None, seed: int,
-) -> pd.DataFrame:  # fmt: skip
+    width: int, unit: str, sample: int | None, sort: str | None, seed: int, arrow: bool,
+) -> pd.DataFrame | pa.Table:  # fmt: skip
     """Lines for any of the `alternatives`, each a list of words. A sample is the same for the same seed."""
     nearest_first = r"list_reverse(regexp_extract_all(lower(left_context), '[\pL\pN]+'))"
     orders = {
@@ -65,7 +63,7 @@ def kwic(
     subcorpus = subcorpora.resolve_optional(session, subcorpus)
     found = " union ".join(f"from occurrences(${4 + at}, $1::varchar, $2)" for at in range(len(alternatives)))
     drawn = f"order by hash(article_id, position, {int(seed)}) limit {int(sample)}" if sample else ""
-    lines = session.frame(
+    lines = session.result(
         f"""with hits as (from ({found}) {drawn})
             select article_id, source, published, left_context, keyword, right_context
             from concordance('hits', $3) join articles using (article_id)
@@ -74,8 +72,9 @@ def kwic(
         unit,
         width,
         *map(list, alternatives),
+        arrow=arrow,
     )
-    if lines.empty:
+    if not len(lines):
         known = (
             "select distinct word from form_words(?) order by jaro_winkler_similarity(word, ?) desc limit 30"
         )
@@ -91,8 +90,8 @@ def neighbors(
     """space, rank, word and similarity. With no space named: the only comparison's two, or the only space."""
     import pandas as pd
 
-    if k < 1:
-        raise LexhouseError("-k must be at least 1.")
+    if not 1 <= k <= 10**9:
+        raise LexhouseError(f"-k must be from 1 to a billion, not {k}.")
     names: list[str | None] = list(spaces)
     only_comparison = (
         "select count(*) = 2 and (select count(*) from comparisons) = 1 from spaces where has_vectors"
@@ -114,13 +113,16 @@ def neighbors(
 
 
 def _neighbors(session: Session, space: str, word: str, k: int) -> pd.DataFrame:
-    return session.frame(
+    near = session.frame(
         """select $1 as space, row_number() over (order by similarity desc, word) as rank, *
            from neighbors($1, $2, $3) order by rank""",
         space,
         word,
         k,
     )
+    if near.empty:
+        note(f'"{word}" has no neighbours in "{space}": it shares no context with another word.')
+    return near
 
 
 def explain(session: Session, typed: str, comparison: str | None) -> dict[str, pd.DataFrame]:

@@ -1,6 +1,7 @@
 """Removing articles, sources, subcorpora and results, after naming what depends on them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -31,27 +32,25 @@ def drop(session: Session, name: str, kind: str | None, force: bool) -> pd.DataF
     if kind == "source":
         ids = session.column("select article_id from articles where source = ?", name)
         parts = [counted(len(ids), "article")]
-        dependants = [
-            run for run in before if any(_holds(session, each, name) for each in run["inputs"].subcorpora)
-        ]
+        users = [run for run in before if any(_holds(session, s, name) for s in run["inputs"].subcorpora)]
         delete_articles(session, ids)
         session.execute("delete from source_aliases where source = ?", name)
     elif kind == "subcorpus":
-        dependants = [run for run in before if name in run["inputs"].subcorpora]
+        users = [run for run in before if name in run["inputs"].subcorpora]
         for table in ("subcorpora", "subcorpus_members"):
             session.execute(f"delete from {table} where subcorpus = ?", name)
     else:
-        own = {run["run_id"] for run in before if run["name"] == name and run["kind"] == kind}
-        dependants = [run for run in before if own.intersection(run["inputs"].parents)]
-        runs.drop_result(session, kind, name)
-        if kind == "comparison":
-            runs.drop_result(session, "alignment", name)
+        own = [kind, "alignment"] if kind == "comparison" else [kind]
+        users = [run for run in before if run["name"] == name and run["kind"] in own]
+        for each in own:
+            runs.drop_result(session, each, name)
     subcorpora.refresh(session)
     left = {run["run_id"] for run in runs.live_results(session)}
     affected = [
         (run["kind"], run["name"], "stale" if run["run_id"] in left else "dropped")
-        for run in dependants
-        if not (run["kind"] == "space" and run["command"] == "compare")
+        for run in _with_descendants(users, before)
+        if (run["run_id"] in left or run not in users)
+        and (run["kind"], run["command"]) != ("space", "compare")
     ]
     if not force and (affected or kind == "source"):
         lines = [f'  the {each} "{called}" would be {fate}' for each, called, fate in affected]
@@ -61,6 +60,14 @@ def drop(session: Session, name: str, kind: str | None, force: bool) -> pd.DataF
         )
     runs.Run("drop", {"name": name, "kind": kind}).record(session)
     return pd.DataFrame([(kind, name, "dropped"), *affected], columns=["kind", "name", "now"])
+
+
+def _with_descendants(some: list[dict[str, Any]], every: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    ids = {run["run_id"] for run in some}
+    for run in every:  # parents are older, so they come first
+        if run["run_id"] in ids or ids.intersection(run["inputs"].parents):
+            ids.add(run["run_id"])
+            yield run
 
 
 def _holds(session: Session, subcorpus: str | None, source: str) -> bool:

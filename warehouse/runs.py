@@ -50,7 +50,7 @@ class Inputs:
         parts = []
         for name in self.subcorpora:
             inside = "semi join members(?) using (article_id)"
-            queries = [digest("concat_ws(' ', article_id, digest)", f"articles {inside}")]
+            queries = [digest("concat_ws(' ', article_id, digest, run_id)", f"articles {inside}")]
             if self.boilerplate:
                 spans = "concat_ws(' ', article_id, first_position, last_position)"
                 queries.append(digest(spans, f"boilerplate_spans {inside}"))
@@ -66,11 +66,14 @@ class Inputs:
             parts.append(session.rows(digest("concat_ws(' ', lang, word, is_open_class)", "class_overrides")))
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
-    def have_changed(self, session: Session, fingerprint: str | None) -> bool:
-        stale_parents = session.value(
-            "select count(*) from runs where run_id in ? and is_stale", list(self.parents)
-        )
-        return stale_parents > 0 or fingerprint not in (None, self.fingerprint(session))
+    def have_changed(self, session: Session, fingerprint: str | None, known: dict[str, str]) -> bool:
+        """`known` keeps the fingerprints already taken: the spaces of a grid share theirs."""
+        query = "select count(*) from runs where run_id in ? and is_stale"
+        if self.parents and session.value(query, list(self.parents)):
+            return True
+        if fingerprint is not None and repr(self) not in known:
+            known[repr(self)] = self.fingerprint(session)
+        return fingerprint not in (None, known.get(repr(self)))
 
 
 @dataclass
@@ -103,7 +106,7 @@ class Run:
         if changed:
             old = earlier["settings"].get(changed[0])
             why = f"with other settings ({flag(changed[0])} was {'not given' if old is None else str(old)[:60]})"
-        elif earlier["is_stale"]:
+        elif earlier["is_stale"] or earlier["fingerprint"] != self.fingerprint:
             why = "from inputs that have since changed"
         else:
             if not quietly:
@@ -143,7 +146,7 @@ class Run:
             versions=json.dumps({"python": platform.python_version()} | {n: version(n) for n in LIBRARIES}),
             started=datetime.fromtimestamp(self.started, UTC).replace(tzinfo=None),
             seconds=time.time() - self.started,
-            is_stale=self.inputs.have_changed(session, self.fingerprint),
+            is_stale=self.inputs.have_changed(session, self.fingerprint, {}),
             kind=self.kind,
             name=self.name,
             is_dropped=False,
@@ -187,23 +190,29 @@ def choose(session: Session, kind: str, name: str | None) -> dict[str, Any]:
 
 def refresh_staleness(session: Session) -> None:
     """Mark every result whose fingerprint no longer holds. Parents come first, as they are older."""
+    known: dict[str, str] = {}
     for run in live_results(session):
-        is_stale = run["inputs"].have_changed(session, run["fingerprint"])
+        is_stale = run["inputs"].have_changed(session, run["fingerprint"], known)
         if is_stale != run["is_stale"]:
             session.execute("update runs set is_stale = ? where run_id = ?", is_stale, run["run_id"])
 
 
 def drop_result(session: Session, kind: str, name: str) -> None:
     """Remove a named result and its parts. Results that were built on it stay, marked stale."""
+    _remove(session, kind, name)
+    refresh_staleness(session)
+
+
+def _remove(session: Session, kind: str, name: str) -> None:
     run = find(session, kind, name)
     if run is None:
         return
     if kind == "comparison":
         spaces = "select unnest([space_before, space_after]) from comparisons where comparison = ?"
         for space in session.column(spaces, name):
-            drop_result(session, "space", space)
+            _remove(session, "space", space)
         for part in ("calibration", "classification"):
-            drop_result(session, part, name)
+            _remove(session, part, name)
     column, tables = RESULT_TABLES[kind]
     for table in tables:
         session.execute(f"delete from {table} where {column} = ?", run.get(column, name))
@@ -211,7 +220,6 @@ def drop_result(session: Session, kind: str, name: str) -> None:
         for table in RESULT_TABLES["evaluation"][1]:
             session.execute(f"delete from {table} where space = ?", name)
     session.execute("update runs set is_dropped = true, is_stale = true where run_id = ?", run["run_id"])
-    refresh_staleness(session)
 
 
 def require_current(session: Session, run_id: int) -> None:

@@ -63,7 +63,14 @@ class Session:
         return frame
 
     def arrow(self, query: str, *values: Any) -> pa.Table:
-        return self._call(lambda: self.connection.sql(query, params=values).to_arrow_table())
+        import pyarrow as pa
+
+        relation = self._call(lambda: self.connection.sql(query, params=values))
+        return pa.table({}) if relation is None else self._call(relation.to_arrow_table)
+
+    def result(self, query: str, *values: Any, arrow: bool) -> pd.DataFrame | pa.Table:
+        """Arrow keeps every SQL type as it is, and spares a quick command the import of pandas."""
+        return self.arrow(query, *values) if arrow else self.frame(query, *values)
 
     def stream(self, query: str, *values: Any, size: int = 2**20) -> pa.RecordBatchReader:
         return self._call(lambda: self.connection.sql(query, params=values).to_arrow_reader(size))
