@@ -7,7 +7,17 @@ from ..warehouse.session import Session
 
 CAVEAT = "A difference in context can be one of topic, period or house style, not only of meaning."
 CANDIDATES = "Shifts and hotspots are candidates, not findings: random halves of one corpus produce them too."
+STALE = "STALE: the inputs have changed since this comparison was made. Redo it with --replace."
 FEW_WORDS = 200
+RG_CS = (
+    "rg-cs is the Czech study's 55 pairs, completed by model translation, with the English raters' scores. "
+    "No Czech raters scored it."
+)
+
+
+def labels_of_test(test: str) -> list[str]:
+    """What must be said wherever scores on this similarity test are shown."""
+    return [RG_CS] * (test == "rg-cs")
 
 
 def sides(session: Session, about: dict[str, Any]) -> list[dict[str, Any]]:
@@ -33,9 +43,7 @@ def what_was_used(session: Session, about: dict[str, Any]) -> list[str]:
         + (f" Its unit of evidence is the {about['group_by']}." if about["group_by"] else ""),
     ]
     if about["is_stale"]:
-        lines.insert(
-            0, "STALE: the inputs have changed since this comparison was made. Redo it with --replace."
-        )
+        lines.insert(0, STALE)
     if 3 * a["words"] < b["words"]:
         lines.append(
             "A is much the smaller side. For the shifts, the paper starts from the larger: name it first."

@@ -1,0 +1,159 @@
+"""The report's methods paragraphs, from the settings that each result was really made with."""
+
+import json
+from typing import Any
+
+from ..warehouse import runs
+from ..warehouse.progress import counted
+from ..warehouse.session import Session
+from . import wording
+
+CAFAGNA = "Cafagna, De Mattei and Nissim (2019)"
+KRCMAR = "Krčmář, Konopík and Ježek (2011)"
+TITLES = {
+    CAFAGNA: "Embeddings Shifts as Proxies for Different Word Use in Italian Newspapers",
+    KRCMAR: "Exploration of Semantic Spaces Obtained from Czech Corpora",
+}
+MEASURES = {
+    "procrustes": "cosine distance after orthogonal Procrustes (Hamilton, Leskovec and Jurafsky 2016)",
+    "local": "the local measure over 25 nearest neighbours (Hamilton, Leskovec and Jurafsky 2016)",
+    "rsa": "representational similarity analysis (Rodda, Senaldi and Lenci 2016)",
+    "overlap": "the overlap of up to 1,000 nearest neighbours (Gonen et al. 2020)",
+}
+METHODS = {
+    "skipgram": "skip-gram",
+    "hal": "HAL",
+    "coals": "COALS (Rohde, Gonnerman and Plaut)",
+    "lsa": "LSA",
+    "ppmi": "PPMI (Levy, Goldberg and Dagan 2015)",
+    "imported": "imported vectors",
+}
+
+
+def of_comparison(session: Session, about: dict[str, Any]) -> list[str]:
+    paragraphs = [_material(session, about), _context_test(about), _shifts(session, about)]
+    return paragraphs + [" ".join(checks)] if (checks := _checks(session, about)) else paragraphs
+
+
+def _material(session: Session, about: dict[str, Any]) -> str:
+    settings = about["settings"]
+    a, b = (
+        f"{side['name']} ({counted(side['articles'], 'article')}, {counted(side['words'], 'word')})"
+        for side in wording.sides(session, about)
+    )
+    unit = ("" if about["keep_case"] else "lower-cased ") + {"form": "word forms", "lemma": "lemmas"}[
+        about["unit"]
+    ]
+    dropped = ["punctuation", *["function words"] * settings["open_class"]]
+    dropped += ["boilerplate (recurring captions, credits and the like)"] * (not settings["keep_boilerplate"])
+    sentences = [f"We compared {a} with {b}, using {_software(session, about['run_id'])}."]
+    if about["is_aligned"]:
+        sentences.append(
+            f"Following {CAFAGNA}, we kept only articles that had a counterpart on the other side, published within "
+            f"{counted(settings['days'], 'day')} and with a tf-idf cosine of at least {settings['threshold']:g} "
+            f"(sublinear tf, without function words); {about['alignment_note']}."
+        )
+    else:
+        sentences.append("The articles were not aligned by story.")
+    sentences.append(f"We analysed {unit}, leaving out {_listed(dropped)}.")
+    if phrases := settings["phrases"]:
+        sentences.append(f"We joined each of {counted(len(phrases), 'listed expression')} into one word.")
+    return " ".join(sentences)
+
+
+def _context_test(about: dict[str, Any]) -> str:
+    field = about["group_by"]
+    grouping = f", and then the articles of each {field}" if field else ""
+    groups = f" and 5 values of {field}" if field else ""
+    return (
+        "Differences in use were found with a context test that builds on embedding regression (Rodriguez, Spirling "
+        "and Stewart 2023). One 128-dimensional skip-gram space was trained on both sides pooled, blind to the sides "
+        f"(seed {about['settings']['seed']}); its vectors were scaled to unit length, centred and weighted by "
+        "0.001 / (0.001 + relative frequency). A word's context was the unit-length sum of the vectors within 5 words "
+        f"of it, ignoring numbers and single letters. We averaged the contexts in each article{grouping}, so that the "
+        f"{field or 'article'} was the unit of evidence. A repeated run of 8 words was counted once, and an article that "
+        f"was mostly repeated not at all; this set aside {about['repeated_share']:.1%} of the words. For each word in at "
+        f"least 10 articles{groups} on each side, the effect is the unbiased squared distance between the sides' mean "
+        "contexts, and z is the effect over its standard error under random relabelling, widened where the smaller side "
+        "varies more. The p-value comes from the heavier-tailed of two distributions that match the first three moments "
+        "under relabelling, and was adjusted by the Benjamini-Hochberg procedure (q). The main list holds content words, "
+        "other than names, with q < 0.05 and an effect above 0.015, ranked by z."
+    )
+
+
+def _shifts(session: Session, about: dict[str, Any]) -> str:
+    settings = about["settings"]
+    engine = (
+        "gensim"
+        if settings["engine"] == "gensim"
+        else "lexhouse's own trainer, which shares negative samples across a window"
+    )
+    text = (
+        f"For the embedding shifts of {CAFAGNA}, we trained skip-gram vectors on {about['a']} for "
+        f"{counted(settings['epochs'], 'epoch')} and updated them on {about['b']} for {settings['update_epochs']} "
+        f"({settings['dimensions']} dimensions, window {settings['window']}, {counted(settings['negatives'], 'negative sample')}, "
+        f"subsampling threshold {settings['sample']:g}, learning rate {settings['rate']:g}, minimum count "
+        f"{settings['min_count']}, seed {settings['seed']}), with {engine}. A word's shift is the Euclidean distance "
+        "between its vectors before and after the update, and its gap is the natural logarithm of the ratio of its relative "
+        "frequencies. Hotspots have an absolute gap under 0.1, and a shift and a frequency above the mean; we treat them "
+        "as candidates, not findings."
+    )
+    stored = session.column("select distinct measure from measures where comparison = ?", about["comparison"])
+    if measures := [MEASURES[name] for name in MEASURES if name in stored]:
+        text += f" On two separately trained spaces, we also computed {_listed(measures)}."
+    return text
+
+
+def _checks(session: Session, about: dict[str, Any]) -> list[str]:
+    sentences = []
+    if run := runs.find(session, "classification", about["comparison"]):
+        field = run["settings"]["group_by"]
+        sentences.append(
+            "We classified the articles by side with scikit-learn's linear SVM on tf-idf word 1- and 2-grams, in "
+            f"{run['settings']['folds']}-fold cross-validation (seed {run['settings']['seed']}), fitting the idf inside each "
+            f"fold and keeping copies of one text{f' and the articles of one {field}' if field else ''} in one fold."
+        )
+    if run := runs.find(session, "calibration", about["comparison"]):
+        sentences.append(
+            f"We measured false alarms by shuffling the sides ({counted(run['settings']['rounds'], 'round')}, seed "
+            f"{run['settings']['seed']}), and power by then giving a share of a word's occurrences on one side another "
+            "word's contexts, at an unchanged frequency."
+        )
+    return sentences
+
+
+def of_evaluation(session: Session, evaluation: dict[str, Any]) -> str:
+    spaces = evaluation["spaces"]
+    used = session.column("select distinct method from spaces where space in ?", spaces)
+    pairs, omitted = session.rows(
+        "select max(pairs), min(omitted) from evaluations where run_id = ?", evaluation["run_id"]
+    )[0]
+    is_several = len(spaces) > 1
+    sentences = [
+        f"We scored {counted(len(spaces), 'semantic space')} by the Pearson correlation of cosines with the human scores of "
+        f"{evaluation['test']}, on the {pairs} of its {pairs + omitted} pairs that {'every' if is_several else 'the'} space "
+        f"covered, using {_software(session, evaluation['run_id'])}.",
+        f"The {'spaces were' if is_several else 'space was'} built with {_listed([METHODS.get(each, each) for each in sorted(used)])}.",
+        f"Following {KRCMAR}, we then omitted the rarest word with its pairs and scored again, while at least 10 pairs "
+        "remained. The 95% intervals are by Fisher's z.",
+    ]
+    if is_several:
+        sentences.append("Each space was compared with the best by a paired bootstrap of 1,000 resamples.")
+    return " ".join(sentences + wording.labels_of_test(evaluation["test"]))
+
+
+def references(paragraphs: list[str]) -> list[tuple[str, str]]:
+    """The authors and titles of the replicated studies that the paragraphs cite."""
+    return [
+        (authors, title) for authors, title in TITLES.items() if any(authors in each for each in paragraphs)
+    ]
+
+
+def _software(session: Session, run_id: int) -> str:
+    versions = json.loads(session.value("select versions from runs where run_id = ?", run_id))
+    others = ", ".join(f"{name} {version}" for name, version in versions.items() if name != "lexhouse")
+    return f"lexhouse {versions['lexhouse']} ({others})"
+
+
+def _listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
