@@ -28,10 +28,12 @@ def code(name: str) -> str:
     return short
 
 
-def code_pages(lang: str | None) -> list[str]:
-    if lang is None:
-        return ["cp1250", "cp1252"]
-    return [next((page for page, langs in _CODE_PAGES.items() if lang in langs.split()), "cp1252")]
+def code_page(lang: str | None) -> str:
+    """The language's Windows code page. Bytes cannot tell two pages apart reliably, so words do.
+
+    Until the language is known it is cp1250, which leaves enough of a Western text to tell its language.
+    """
+    return next((page for page, langs in _CODE_PAGES.items() if (lang or "cs") in langs.split()), "cp1252")
 
 
 @cache

@@ -5,25 +5,18 @@ from typing import NamedTuple
 
 import simplemma
 
+from ..warehouse.tokens import SPACE
 from .languages import function_words
 from .tokenizer import is_punctuation, normalised
 
 UNIVERSAL = set("ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
 CLOSED = {"ADP", "CCONJ", "CONJ", "DET", "INTJ", "PART", "PRON", "PUNCT", "SCONJ"}
-_PRAGUE = {
-    "N": "NOUN",
-    "A": "ADJ",
-    "P": "PRON",
-    "C": "NUM",
-    "V": "VERB",
-    "D": "ADV",
-    "R": "ADP",
-    "J": "CCONJ",
-}
-_PRAGUE |= {"T": "PART", "I": "INTJ", "Z": "PUNCT"}
+_PRAGUE = {"N": "NOUN", "A": "ADJ", "P": "PRON", "C": "NUM", "V": "VERB", "D": "ADV"}
+_PRAGUE |= {"R": "ADP", "J": "CCONJ", "T": "PART", "I": "INTJ", "Z": "PUNCT"}
 _PRAGUE_TAG = re.compile(r"[A-Z]\S{9}[AN-]\S{4,5}")
 # Prague lemmas carry a sense number and notes: stát-1_^(státní_útvar).
 _PRAGUE_NOTES = re.compile(r"(?<=\w)(-\d+)?([_`][:;,^\d].*)?$")
+_NEGATING = ("cs", "sk")  # languages whose lemmatisers strip ne-
 # Nouns that the Italian dictionary, having no context, always takes for verbs.
 _CAPITALISED_NOUNS = {("it", "Stato"): "stato", ("it", "Stati"): "stato"}
 
@@ -36,7 +29,7 @@ class Token(NamedTuple):
     pos: str | None = None
     tag: str | None = None
     is_negated: bool = False
-    spacing: int = 1
+    spacing: int = SPACE
 
 
 class Form(NamedTuple):
@@ -56,15 +49,14 @@ def analyse(token: Token, lang: str) -> Form:
     if token.tag and _PRAGUE_TAG.fullmatch(token.tag):
         pos = pos or ("SCONJ" if token.tag[:2] == "J," else _PRAGUE.get(token.tag[0], "X"))
         is_negated = is_negated or token.tag[10] == "N"
-        lemma = lemma and (lemma if lemma == token.form else _PRAGUE_NOTES.sub("", lemma, count=1))
+        if lemma and not re.search(r"\d|_", token.form):  # covid-19 has no sense number
+            lemma = _PRAGUE_NOTES.sub("", lemma, count=1)
     elif pos is None and token.tag in UNIVERSAL:
         pos = token.tag
     if lemma is None:
         lemma = token.form if punctuation else _dictionary_lemma(token.form, word, lang)
-    elif (
-        lang == "cs" and is_negated and pos in ("ADJ", "ADV", "NOUN") and _lost_negation(word, lemma.lower())
-    ):
-        lemma = "ne" + lemma
+    elif lang in _NEGATING and is_negated and pos in ("ADJ", "ADV", "NOUN"):
+        lemma = _with_negation(word, lemma)
     if pos in (None, "X"):
         # US and WHO are not us and who.
         is_acronym = lang == "en" and token.form in ("US", "WHO")
@@ -83,18 +75,14 @@ def _dictionary_lemma(form: str, word: str, lang: str) -> str:
     lemma = simplemma.lemmatize(form if form.lower() == word else word, lang)
     # Verbs keep the dictionary's lemma, as in the treebanks: nebyl is a form of být.
     is_verb = lemma.endswith(("t", "ci")) and not lemma.endswith("ost")
-    if lang in ("cs", "sk") and not is_verb and _lost_negation(word, lemma.lower()):
-        return "ne" + lemma
-    return lemma
+    return _with_negation(word, lemma) if lang in _NEGATING and not is_verb else lemma
 
 
-def _lost_negation(word: str, lemma: str) -> bool:
-    """Whether `word` starts with more ne- than its lemma, after the superlative's nej-."""
-    if word.startswith("nej") and re.search(
-        r"[šč]í(ho|mu|m|ch|mi)?$|ji$|[áé][pn]e?$|nejně$|více?$|dříve?$", word
-    ):
-        is_superlative = not (lemma.startswith("j") and word[2:4] == lemma[:2] and word[3:5] != lemma[:2])
-        word, lemma = word.removeprefix("nej" * is_superlative), lemma.removeprefix("nej")
-    elif word.startswith("nej") and not lemma.startswith("j"):
-        return False
-    return word.startswith("ne") and (word.startswith("nene") or not lemma.startswith("ne"))
+def _with_negation(word: str, lemma: str) -> str:
+    """`lemma`, with ne- put back if `word` starts with more of them, after a superlative's nej-."""
+    plain = lemma.lower()
+    # nejasný is ne-jasný; nejjasnější and nejnejasnější are superlatives.
+    if word.startswith("nej") and (not plain.startswith("j") or word.startswith(("nejj", "nejne"))):
+        word = word[3:]
+    is_lost = any(word.startswith(prefix) and not plain.startswith(prefix) for prefix in ("ne", "nene"))
+    return "ne" + lemma if is_lost else lemma

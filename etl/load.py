@@ -3,9 +3,10 @@
 import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 import pandas as pd
@@ -26,6 +27,7 @@ from .readers.rows import Row
 from .tagger import Tagger
 
 OUTCOMES = ["added", "already_there", "replaced", "empty", "undated", "rejected"]
+Versions = dict[int, tuple[int, int]]  # per digest: the article id, and a hash of its fields
 
 
 def load(database: Database, paths: Sequence[str | Path], options: Loading) -> pd.DataFrame:
@@ -38,45 +40,36 @@ def load(database: Database, paths: Sequence[str | Path], options: Loading) -> p
             )
         if not files:
             raise LexhouseError("There is no file to load.")
-        groups: dict[str, list[ArticleReader]] = defaultdict(list)
-        for file in files:
-            reader = ArticleReader(file, options)
-            groups[str(file.folder if reader.format == "text" and file.folder else id(file))].append(reader)
-        for readers in groups.values():
-            _settle_language(readers)
+        groups = _groups([ArticleReader(file, options) for file in files])
+        for readers in groups:
+            settle_language(readers)
         tagger = Tagger(options.tagger) if options.tagger else None
-        run = Run("load", {"files": [_label(readers) for readers in groups.values()]} | asdict(options))
+        run = Run("load", {"files": [readers[0].label for readers in groups]} | asdict(options))
         database.create()
         with database.write() as session:
             loader = _Loader(session, options, tagger)
             with progress("Loading", sum(file.size for file in files)) as advance:
-                summary = []
-                for readers in groups.values():
-                    loader.counts = Counter()
-                    for reader in readers:
-                        for share in loader.read(reader):
-                            advance(share * reader.file.size)
-                    loader.describe(readers)
-                    summary.append(
-                        {"file": _label(readers)} | {name: loader.counts[name] for name in OUTCOMES}
-                    )
+                summary = [loader.read(readers, advance) for readers in groups]
             loader.finish(run)
     except LexhouseError as error:
         raise LexhouseError(f"{error}\nNothing was loaded.") from error
     return pd.DataFrame(summary)
 
 
-def _label(readers: Sequence[ArticleReader]) -> str:
-    file = readers[0].file
-    return file.folder if readers[0].format == "text" and file.folder else file.name
+def _groups(readers: Sequence[ArticleReader]) -> list[list[ArticleReader]]:
+    """Each file by itself, except that a folder's text files of one source go together."""
+    groups: dict[object, list[ArticleReader]] = defaultdict(list)
+    for reader in readers:
+        groups[(reader.origin, reader.label) if reader.is_in_folder else reader].append(reader)
+    return list(groups.values())
 
 
-def _settle_language(readers: Sequence[ArticleReader]) -> None:
+def settle_language(readers: Sequence[ArticleReader]) -> None:
     texts = [text for reader in readers[:: 1 + len(readers) // 100] for text in reader.sample()]
     try:
         lang = languages.identify(texts, readers[0].lang) if texts else readers[0].lang
     except LexhouseError as error:
-        raise LexhouseError(f"{_label(readers)}: {error}") from error
+        raise LexhouseError(f"{readers[0].label}: {error}") from error
     for reader in readers:
         reader.lang = lang
 
@@ -92,10 +85,12 @@ class _Loader:
         self.languages: Counter[str] = Counter()
         self.touched: set[str] = set()
         self.replaced: list[int] = []
+        self.seen: set[int] = set()  # articles of earlier loads that this one has met again
+        self.rejected: list[tuple[str, int, str, str]] = []
+        self.named: dict[str, ArticleReader] = {}  # the first file that gave each source its name
         self.said: set[str] = set()
-        # Per source and id: each version's digest, with its article id and a hash of its fields.
-        self.by_id: dict[tuple[str, str], dict[int, tuple[int, int]]] = defaultdict(dict)
-        # Per source and digest: the hashes of the fields that it has come with; 0 if it is from an earlier load.
+        self.by_id: dict[tuple[str, str], Versions] = defaultdict(dict)
+        # Per source and digest: the hashes of the fields that it has come with, and 0 if loaded earlier.
         self.by_text: dict[tuple[str, int], set[int]] = defaultdict(set)
         known = "select source, external_id, digest, article_id, meta from articles"
         for source, external_id, digest, article_id, meta in session.rows(known):
@@ -103,14 +98,30 @@ class _Loader:
             if external_id is not None:
                 self.by_id[source, external_id][digest] = article_id, hash(meta)
 
-    def read(self, reader: ArticleReader) -> Iterator[float]:
-        """Load one file, yielding the shares of it that get done."""
-        done = 0.0
-        for number, article in enumerate(reader.articles(partial(self._reject, reader)), 1):
-            self._consider(article)
-            if number % 200 == 0:
-                yield -done + (done := reader.file.done())
-        yield 1 - done
+    def read(self, readers: Sequence[ArticleReader], advance: Callable[[float], None]) -> dict[str, object]:
+        """Load one group of files, and count what became of its articles."""
+        self.counts = Counter()
+        for reader in readers:
+            size, done = reader.file.size, 0.0
+            for number, article in enumerate(reader.articles(partial(self._reject, reader)), 1):
+                self._consider(article)
+                if number % 200 == 0:
+                    before, done = done, reader.file.done()
+                    advance((done - before) * size)
+            advance((1 - done) * size)
+            if reader.uses_default_source:
+                self._claim_name(reader)
+        self._describe(readers)
+        return {"file": readers[0].label} | {name: self.counts[name] for name in OUTCOMES}
+
+    def _claim_name(self, reader: ArticleReader) -> None:
+        """cnn/articles.csv and fox/articles.csv must not become one source."""
+        earlier = self.named.setdefault(reader.default_source, reader)
+        if earlier.origin != reader.origin:
+            raise LexhouseError(
+                f"{earlier.file.location} and {reader.file.location} name no source, and both would become "
+                f'"{reader.default_source}". Load each with its own --source, or both with one.'
+            )
 
     def _reject(self, reader: ArticleReader, row: Row, cause: str) -> None:
         if not self.options.skip_bad_rows:
@@ -120,15 +131,17 @@ class _Loader:
             )
         self.counts["rejected"] += 1
         content = json.dumps(row.fields, ensure_ascii=False, default=str)[:1_000_000]
-        values = (
-            reader.file.name,
-            row.number,
-            *(text.encode(errors="replace").decode() for text in (cause, content)),
-        )
-        self.session.execute(
-            "delete from rejected_rows where (file, row_number, cause, content) = (?, ?, ?, ?)", *values
-        )
-        self.session.execute("insert into rejected_rows values (?, ?, ?, ?, ?)", self.run_id, *values)
+        cause, content = (text.encode(errors="replace").decode() for text in (cause, content))
+        self.rejected.append((reader.file.name, row.number, cause, content))
+        if len(self.rejected) >= 1000:
+            self._store_rejected()
+
+    def _store_rejected(self) -> None:
+        if self.rejected:
+            columns = map(list, zip(*self.rejected, strict=True))
+            rows = dict(zip(("file", "row_number", "cause", "content"), columns, strict=True))
+            self.session.insert("rejected_rows", rows, run_id=self.run_id)
+            self.rejected.clear()
 
     def _consider(self, article: Article) -> None:
         if not article.title and not article.text:
@@ -142,32 +155,7 @@ class _Loader:
         versions = self.by_id[article.source, article.external_id] if article.external_id else {}
         outcome = "added"
         if versions:
-            other_fields = digest in versions and versions[digest][1] != fields
-            is_earlier = any(article_id < self.first_id for article_id, _ in versions.values())
-            if not is_earlier and digest not in versions:
-                self.counts["shared_id"] += 1
-            elif (
-                is_earlier
-                and self.options.on_changed == "replace"
-                and (other_fields or digest not in versions)
-            ):
-                self.replaced += [article_id for article_id, _ in versions.values()]
-                versions.clear()
-                outcome = "replaced"
-            elif digest in versions:
-                outcome = "already_there"
-                self.counts["other_fields"] += other_fields
-            elif self.options.on_changed == "stop":
-                raise LexhouseError(
-                    f'{article.file}, row {article.row}: "{article.source}" already has the id '
-                    f'"{article.external_id}", with another text, title or date. Pass --on-changed replace, '
-                    "keep (the old one) or add (both), or --id-column none if these are not ids."
-                )
-            elif self.options.on_changed == "keep":
-                outcome = "already_there"
-                self.counts["kept_old"] += 1
-            else:
-                self.counts["shared_id"] += 1
+            outcome = self._known_id(article, versions, digest, fields)
         elif not article.external_id and not same_text.isdisjoint((0, fields)):
             outcome = "already_there"
             self.counts["other_fields"] += fields not in same_text
@@ -180,16 +168,48 @@ class _Loader:
             self.languages[article.lang] += 1
             self.touched.add(article.source)
 
-    def describe(self, readers: Sequence[ArticleReader]) -> None:
+    def _known_id(self, article: Article, versions: Versions, digest: int, fields: int) -> str:
+        """What becomes of an article whose id its source already has."""
+        policy = self.options.on_changed
+        if digest in versions:
+            number, old_fields = versions[digest]
+            if fields == old_fields or policy != "replace" or number >= self.first_id or number in self.seen:
+                self.seen.add(number)
+                self.counts["other_fields"] += fields != old_fields
+                return "already_there"
+            self.replaced.append(versions.pop(digest)[0])
+            return "replaced"
+        # Versions are in the order of their loads, so that one id on every row is not searched each time.
+        earlier = dict(takewhile(lambda version: version[1][0] < self.first_id, versions.items()))
+        # Where rows share an id, those that this load has brought again unchanged must stay.
+        outdated = [each for each, (number, _) in earlier.items() if number not in self.seen]
+        if outdated and policy == "replace":
+            self.replaced += [versions.pop(each)[0] for each in outdated]
+            return "replaced"
+        if earlier and policy == "stop":
+            raise LexhouseError(
+                f'{article.file}, row {article.row}: "{article.source}" already has the id '
+                f'"{article.external_id}", with another text, title or date. Pass --on-changed replace, '
+                "keep (the old one) or add (both), or --id-column none if these are not ids."
+            )
+        if earlier and policy == "keep":
+            self.counts["kept_old"] += 1
+            return "already_there"
+        self.counts["shared_id"] += 1
+        return "added"
+
+    def _describe(self, readers: Sequence[ArticleReader]) -> None:
         """Say what was taken for what, once for files that are alike."""
-        first, label = readers[0], _label(readers)
+        first, label = readers[0], readers[0].label
         layout = {"text": "one article a file", "lines": "one article a line"}.get(first.format or "")
         taken = [f'{role} from "{name}"' for role, name in first.roles.items()]
         taken = [layout] if layout and len(taken) <= 2 else taken
+        if first.uses_default_source:
+            taken.append(f"source from the {'folder' if first.is_in_folder else 'file'}'s name")
         if first.lang:
             taken.append(f"language {first.lang}" + (" (detected)" if not self.options.lang else ""))
         taken += sorted(
-            {f"encoding {r.file.encoding}" for r in readers if r.file.encoding not in (None, "utf_8")}
+            {f"encoding {r.file.encoding}" for r in readers if r.file.encoding not in (None, "utf-8")}
         )
         if (choices := ", ".join(taken)) not in self.said and taken:
             self.said.add(choices)
@@ -211,9 +231,16 @@ class _Loader:
     def finish(self, run: Run) -> None:
         self.writer.flush()
         delete_articles(self.session, self.replaced)
-        if self.touched or self.session.value(
-            "select count(*) from rejected_rows where run_id = ?", self.run_id
-        ):
+        self._store_rejected()
+        rejected = self.session.value("select count(*) from rejected_rows where run_id = ?", self.run_id)
+        if rejected:
+            self.session.execute(
+                """delete from rejected_rows where run_id < ? and (file, row_number, content) in (
+                       select (file, row_number, content) from rejected_rows where run_id = ?)""",
+                self.run_id,
+                self.run_id,
+            )
+        if self.touched or rejected:
             boilerplate.refresh(self.session, sorted(self.touched))
             subcorpora.refresh(self.session)
             sources.note_lookalikes(self.session, self.touched)

@@ -6,7 +6,7 @@ from ..warehouse import runs
 from ..warehouse.errors import LexhouseError
 from ..warehouse.session import Session
 from . import languages
-from .readers.lists import read_list
+from .readers.lists import read_lemmas, read_words
 from .tokenizer import normalised
 
 File = str | Path | None
@@ -25,7 +25,7 @@ def override(
         session.execute(f"delete from {table} where lang = ?", lang)
     if lemmas:
         lemma_of: dict[str, str] = {}
-        for form, lemma in read_list(lemmas, lang, width=2):
+        for form, lemma in read_lemmas(lemmas, lang):
             key = normalised(form, lang) if form == form.lower() else form
             if lemma_of.setdefault(key, lemma) != lemma:
                 raise LexhouseError(
@@ -44,9 +44,7 @@ def override(
         )
     for path, is_open in ((function_words, False), (content_words, True)):
         if path:
-            words = sorted(
-                {normalised(word, lang) for (cell,) in read_list(path, lang) for word in cell.split()}
-            )
+            words = sorted({normalised(word, lang) for word in read_words(path, lang)})
             session.execute(
                 "delete from class_overrides where lang = ? and word in (select unnest(?::varchar[]))",
                 lang,

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..warehouse import subcorpora
 from ..warehouse.errors import LexhouseError, unknown
-from ..warehouse.progress import note
+from ..warehouse.progress import counted, note
 from ..warehouse.runs import Run
 from ..warehouse.session import Session
 from . import boilerplate
@@ -18,7 +18,7 @@ SHOWN = 8
 
 
 def lookalikes(names: Collection[str]) -> list[tuple[str, str]]:
-    """Pairs (shorter, longer) that differ only in case and spacing, or where one's words are inside the other."""
+    """Pairs (shorter, longer) that differ only in case and spacing, or where one contains the other."""
     words = {name: re.findall(r"[^\W_]+", name.casefold())[:12] for name in names}
     by_letters = defaultdict(list)
     for name, parts in words.items():
@@ -30,7 +30,7 @@ def lookalikes(names: Collection[str]) -> list[tuple[str, str]]:
                 letters = "".join(parts[first:last])
                 if len(letters) > 2 or last - first == len(parts):
                     pairs |= {(other, name) for other in by_letters.get(letters, ()) if other != name}
-    return sorted({(min(p, key=lambda n: (len(n), n)), max(p, key=lambda n: (len(n), n))) for p in pairs})
+    return sorted({(a, b) if (len(a), a) < (len(b), b) else (b, a) for a, b in pairs})
 
 
 def note_lookalikes(session: Session, among: Collection[str]) -> None:
@@ -38,13 +38,11 @@ def note_lookalikes(session: Session, among: Collection[str]) -> None:
     pairs = [pair for pair in lookalikes(sizes) if pair[0] in among or pair[1] in among]
     pairs.sort(key=lambda pair: -min(sizes[name] for name in pair))
     if pairs:
-        lines = [
-            f'  "{one}" ({sizes[one]:,}) and "{other}" ({sizes[other]:,})' for one, other in pairs[:SHOWN]
-        ]
-        more = [f"  and {len(pairs) - SHOWN} more; `lexhouse stats --by source` lists all sources"] * (
-            len(pairs) > SHOWN
-        )
-        note("\n".join(["These may be one source. `lexhouse rename OLD NEW` merges two:", *lines, *more]))
+        lines = ["These may be one source. `lexhouse rename OLD NEW` merges two:"]
+        lines += [f'  "{a}" ({sizes[a]:,}) and "{b}" ({sizes[b]:,})' for a, b in pairs[:SHOWN]]
+        if len(pairs) > SHOWN:
+            lines.append(f"  and {len(pairs) - SHOWN} more; `lexhouse stats --by source` lists all sources")
+        note("\n".join(lines))
 
 
 def rename(session: Session, old: str, new: str) -> pd.DataFrame:
@@ -55,6 +53,14 @@ def rename(session: Session, old: str, new: str) -> pd.DataFrame:
         raise unknown("source", old, known)
     if not new or new == old:
         raise LexhouseError("The new name must not be empty, or the same as the old one.")
+    twice = session.value(
+        """select count(*) from articles
+           where source = ? and digest in (select digest from articles where source = ?)""",
+        old,
+        new,
+    )
+    if twice:
+        note(f'"{new}" now has {counted(twice, "article")} twice: both sources had them.')
     moved = session.value("update articles set source = ? where source = ?", new, old)
     session.execute("update source_aliases set source = ? where source = ?", new, old)
     session.execute("delete from source_aliases where alias = ?", new)

@@ -24,13 +24,15 @@ class Tagger:
             raise LexhouseError(
                 f'spaCy has no model "{model}". Try: python -m spacy download {model}'
             ) from None
+        except (ValueError, ImportError, AttributeError, TypeError) as error:
+            raise LexhouseError(f'spaCy cannot load "{model}" as a model: {error}') from error
         self.lang: str = self._pipeline.lang
 
     def tag(self, texts: Sequence[str]) -> list[list[Token]]:
         """Line by line, which keeps the line breaks and stays far under spaCy's limit on length."""
         tagged: list[list[Token]] = [[] for _ in texts]
         lines = ((line, at) for at, text in enumerate(texts) for line in text.split("\n") if line.strip())
-        self._pipeline.max_length = max(self._pipeline.max_length, *map(len, texts))
+        self._pipeline.max_length = max([self._pipeline.max_length, *map(len, texts)])
         for document, at in self._pipeline.pipe(lines, as_tuples=True):
             spacing = NEW_LINE
             for word in document:

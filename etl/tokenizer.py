@@ -19,8 +19,9 @@ _ABBREVIATIONS = {
 _OWN = {
     "en": rf"(?<={_LETTER}|\.)['’](?i:s|re|ve|ll|d|m){_END}",
     "it": rf"(?i:e|po|mo|be|perche|poiche|piu|gia|puo|pero|cosi|cioe)['’]{_END}"
-    rf"|(?!O['’]\p{{Lu}})\p{{L}}+['’](?={_LETTER}|[«“\"])"
-    rf"|(?i:l|d|un|dell|all|dall|nell|sull|quest|quell)['’]$",
+    rf"|(?!O['’]\p{{Lu}})\p{{L}}+['’](?={_LETTER})"
+    # Before a quote or a space, only these: in 'ciao'" the apostrophe is a closing quote.
+    rf"|(?i:[cdl]|un|(?:de|a|da|ne|su|co|que)ll|quest|nessun|senz|tutt|anch|sant)['’]",
     "fr": rf"(?i:[cdjlmnst]|\p{{L}}*qu)['’](?={_LETTER})",
     "cs": rf"(?<={_LETTER})-li{_END}",
 }

@@ -4,26 +4,28 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cache
+from functools import lru_cache
 from itertools import chain, islice
-from pathlib import PurePosixPath
-from typing import Any
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
 
 from ...warehouse.errors import LexhouseError
 from ...warehouse.progress import note
 from ...warehouse.settings import Loading
+from ...warehouse.tokens import GLUED, NEW_LINE, SPACE
 from .. import languages
 from ..dates import AmbiguousDate, DateReader
 from ..lemmas import Token
 from . import records, tables, tagged
 from .columns import Columns
-from .files import FORMATS, InputFile, lines_of
+from .files import FORMATS, InputFile, blocks_of, lines_of
 from .rows import MAX_ARTICLE, MAX_TOKEN, TOO_LONG, Row
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_BREAKS = ("", "\n", " ")
+_BREAKS = {GLUED: "", SPACE: " ", NEW_LINE: "\n"}
 
 
 @dataclass
@@ -54,7 +56,36 @@ class ArticleReader:
             )
         self.lang = languages.code(options.lang) if options.lang else None
         self.roles: dict[str, str] = {}  # every column taken so far
-        self._roles_of = cache(self.columns.roles)
+        self._roles_of = lru_cache(1000)(self.columns.roles)
+        self._stated_lang: str | None = None  # by a row; it gives the code page if `lang` is unknown
+        self._inside = PurePosixPath(file.inside or file.plain_name).parts
+        # A text file's source is the subfolder that it is under, unless that is a year or the like.
+        self._in_subfolder = len(self._inside) > 1 and not _is_number(self._inside[0]) and not options.source
+        self.uses_default_source = False
+
+    @property
+    def is_in_folder(self) -> bool:
+        """Whether the file is one of a folder's texts."""
+        return self.format == "text" and self.file.folder is not None
+
+    @property
+    def label(self) -> str:
+        if not self.is_in_folder:
+            return self.file.name
+        return f"{self.file.folder}/{self._inside[0]}" if self._in_subfolder else str(self.file.folder)
+
+    @property
+    def default_source(self) -> str:
+        return _clean(PurePosixPath(self.label).name if self.is_in_folder else self.file.plain_name.stem)
+
+    @property
+    def origin(self) -> Path:
+        """The folder in which the default source's name was found, leaving out years and the like."""
+        up = len(self._inside) - self._in_subfolder if self.is_in_folder else 0
+        folder = self.file.path.absolute().parent
+        if self.file.folder:
+            folder = self.file.location.parents[min(up, len(self.file.location.parents) - 1)]
+        return Path(*(part for part in folder.parts if not _is_number(part)))
 
     def sample(self) -> list[str]:
         """Texts from the top of the file that do not state their own language."""
@@ -64,13 +95,14 @@ class ArticleReader:
             self.columns.check(names, self.file.name, needs_text=head[0].tokens is None)
         texts = []
         for row in head:
-            roles = self._roles_of(tuple(row.fields))
-            if row.tokens is not None:
+            found = {role: row.fields[name] for role, name in self._roles_of(tuple(row.fields)).items()}
+            if found.get("lang") and not self.options.lang:
+                with suppress(LexhouseError):
+                    self._stated_lang = self._stated_lang or languages.code(str(found["lang"]))
+            elif row.tokens is not None:
                 texts.append(" ".join(token.form for token in row.tokens[:100]))
-            elif self.options.lang or not row.fields.get(roles.get("lang", "")):
-                texts += [
-                    str(row.fields[roles[role]] or "")[:600] for role in ("title", "text") if role in roles
-                ]
+            else:
+                texts += [str(found.get(role) or "")[:600] for role in ("title", "text")]
         return [_SURROGATE.sub("", text) for text in texts if text.strip()]
 
     def articles(self, reject: Callable[[Row, str], None]) -> Iterator[Article]:
@@ -91,120 +123,149 @@ class ArticleReader:
 
     def _date_column(self) -> Iterator[str]:
         done = self.file.done
-        for row in self._rows():
-            if name := self._roles_of(tuple(row.fields)).get("date"):
-                yield tables.as_text(row.fields[name])
-        self.file.done = done
+        try:
+            for row in self._rows():
+                if name := self._roles_of(tuple(row.fields)).get("date"):
+                    yield str(row.fields[name])
+        finally:
+            self.file.done = done
 
     def _rows(self) -> Iterator[Row]:
-        file = self.file
         if self.format == "parquet":
-            yield from records.parquet_rows(file)
+            yield from records.parquet_rows(self.file)
         elif self.format == "xlsx":
             yield from self._workbook_rows()
         else:
-            with file.text(self.options.encoding, languages.code_pages(self.lang)) as stream:
-                kind = self.format
-                if kind == "lines" and not self.options.input_format:  # Excel's "Unicode text" is a .txt too
-                    first = [line.split("\t") for line in stream.read(2000).split("\n")[:10]]
-                    kind = "csv" if any(len(row) > 1 and self.columns.fit(row) for row in first) else kind
-                    stream.seek(0)
-                if kind == "csv":
-                    cells = tables.delimited_cells(stream, file.name, self._table_fit)
-                    yield from tables.under_header(cells, self.columns.fit)
-                elif kind == "json":
-                    yield from records.json_rows(stream, file.name)
-                elif kind == "text":
-                    yield Row(1, {"id": file.inside or file.path.name, "text": stream.read(MAX_ARTICLE + 1)})
-                elif kind == "lines":
-                    lines = enumerate(lines_of(stream, file.name), 1)
-                    yield from (Row(number, {"text": line}) for number, line in lines if line.strip())
-                else:
-                    read = tagged.conllu_rows if kind == "conllu" else tagged.vertical_rows
-                    yield from read(lines_of(stream, file.name), file.name)
+            code_page = languages.code_page(self.lang or self._stated_lang)
+            with self.file.text(self.options.encoding, code_page) as stream:
+                yield from self._text_rows(stream, self.file.name)
+
+    def _text_rows(self, stream: IO[str], name: str) -> Iterator[Row]:
+        if self.format == "lines" and not self.options.input_format and self._has_header(stream):
+            self.format = "csv"
+        match self.format:
+            case "csv":
+                cells = tables.delimited_cells(stream, name, self._table_fit)
+                return tables.under_header(cells, self.columns.fit)
+            case "json":
+                return records.json_rows(stream, name, self._roles_of)
+            case "conllu":
+                return tagged.conllu_rows(lines_of(stream, name), name)
+            case "vertical":
+                return tagged.vertical_rows(blocks_of(stream, name), name)
+            case "text":
+                own_id = "/".join([*self._inside[self._in_subfolder : -1], self.file.plain_name.name])
+                text = stream.read(MAX_ARTICLE + 1)
+                return iter([Row(1, {"id": own_id, "text": text}, fault=_too_long(text))])
+        lines = enumerate(lines_of(stream, name), 1)
+        return (Row(number, {"text": line}) for number, line in lines if line.strip())
+
+    def _has_header(self, stream: IO[str]) -> bool:
+        """Excel's "Unicode text" is a .txt too. Prose has commas, so they need two known names."""
+        lines = stream.read(2000).split("\n")[:10]
+        stream.seek(0)
+        return any(
+            mark in line and self.columns.fit(line.split(mark)) > (mark != "\t")
+            for line in lines
+            for mark in tables.DELIMITERS
+        )
 
     def _table_fit(self, rows: list[list[str]]) -> tuple[int, int, int]:
         header = max(rows, key=self.columns.fit, default=[])
         return self.columns.fit(header), len(header), -sum(len(row) != len(header) for row in rows)
 
     def _workbook_rows(self) -> Iterator[Row]:
-        """Every sheet with a header that we know; failing that the first, so that the error lists its columns."""
-        found, others = False, []
+        """Every sheet with a known header; failing that the first, so that the error lists its columns."""
+        known: dict[str, Iterator[Row]] = {}
+        others: dict[str, Iterator[Row]] = {}
         for name, cells in tables.sheets(self.file):
-            head = list(islice(cells, tables.HEAD_ROWS))
-            rows = tables.under_header(tables.padded(chain(head, cells)), self.columns.fit)
-            if any(self.columns.fit(row) for _, row in head):
-                found = True
-                yield from rows
-            elif head:
-                others.append((name, rows))
-        if others and not found:
-            yield from others[0][1]
-        elif others and self.roles:
-            note(f"{self.file.name}: no text column in the sheets {', '.join(name for name, _ in others)}.")
+            if head := list(islice(cells, tables.HEAD_ROWS)):
+                rows = tables.under_header(tables.padded(chain(head, cells)), self.columns.fit)
+                (known if any(self.columns.fit(row) for _, row in head) else others)[name] = rows
+        for name, rows in known.items() or list(others.items())[:1]:
+            for row in rows:
+                if len(known) > 1:
+                    row.fields.setdefault("sheet", name)
+                yield row
+        if known and others and self.roles:
+            note(f"{self.file.name}: no text column in the sheets {', '.join(others)}.")
 
     def _article(self, row: Row, dates: DateReader) -> Article:
         roles = self._roles_of(tuple(row.fields))
         self.roles |= roles
         fields = dict(row.fields)
-
-        def take(role: str) -> str | None:
-            value = fields.pop(roles[role]) if role in roles else None
-            if isinstance(value, dict) and role == "source" and "name" in value:
-                value = value["name"]
-            if isinstance(value, list) and role == "text" and all(isinstance(each, str) for each in value):
-                value = "\n\n".join(value)
-            if isinstance(value, dict | list):
-                raise LexhouseError(f'its "{roles[role]}" is a list or an object, where one value belongs.')
-            return _clean(value) or None
-
-        article = Article(
-            self.file.name, row.number, "", "", take("id"), title=take("title"), text=take("text")
-        )
-        written = take("date") or ""
-        article.published, article.precision = dates.read(written)
-        if written and roles["date"].casefold() in ("year", "anno", "rok"):
-            fields[roles["date"]] = written
-        own_source, own_lang = take("source"), take("lang")
-        article.source = _clean(self.options.source) or own_source or self._default_source()
-        if own_source and own_source != article.source:
-            fields["source_in_file"] = own_source
-        if own_lang and self.options.lang:
-            fields["lang_in_file"] = own_lang
+        own = {
+            role: _one_value(fields.pop(name), role, name) for role, name in roles.items() if name in fields
+        }
+        text = own.get("text")
         if row.tokens is not None:
-            article.tokens = row.tokens
-            article.text = (
-                "".join([_BREAKS[token.spacing] + token.form for token in row.tokens]).strip() or None
-            )
-        if own_lang and not self.options.lang:
-            article.lang = languages.code(own_lang)
-        elif self.lang is None:
-            raise LexhouseError(
-                "it states no language, unlike the rows above it. Fill it in, or pass --lang."
-            )
-        elif row.tokens is not None:
-            article.lang = self.lang
-        else:
-            article.lang = languages.stray_language(article.text or "", self.lang)
-        for name, value in fields.items():
-            nested = isinstance(value, dict | list)
-            if kept := (
-                json.loads(
-                    _clean(json.dumps(value, ensure_ascii=False, default=str)), parse_constant=lambda _: None
-                )
-                if nested
-                else _clean(value)
-            ):
-                article.meta[_clean(name).lower() or "unnamed"] = kept
-        for text in (article.title, article.text):
-            _check_lengths(text or "")
-        return article
+            text = "".join([_BREAKS[token.spacing] + token.form for token in row.tokens]).strip() or None
+        if fault := _too_long(own.get("title") or "") or _too_long(text or ""):
+            raise LexhouseError(fault)
+        published, precision = dates.read(own.get("date") or "")
+        if published and roles["date"].casefold() in ("year", "anno", "rok"):
+            fields[roles["date"]] = published.year
+        source = _clean(self.options.source) or own.get("source")
+        if own.get("source") not in (None, source):
+            fields["source_in_file"] = own["source"]
+        if own.get("lang") and self.options.lang:
+            fields["lang_in_file"] = own["lang"]
+        self.uses_default_source |= not source
+        is_empty = not text and not own.get("title")
+        lang = "" if is_empty else self._language(own.get("lang"), text if row.tokens is None else None)
+        return Article(
+            file=self.file.name,
+            row=row.number,
+            source=source or self.default_source,
+            lang=lang,
+            external_id=own.get("id"),
+            published=published,
+            precision=precision,
+            title=own.get("title"),
+            text=text,
+            meta=_meta(fields),
+            tokens=row.tokens,
+        )
 
-    def _default_source(self) -> str:
-        """The file's name; for a text file in a folder, the name of the folder that it is in."""
-        if self.format == "text" and self.file.folder:
-            return _clean(PurePosixPath(self.file.name).parent.name)
-        return _clean(self.file.plain_name.stem)
+    def _language(self, stated: str | None, text: str | None) -> str:
+        if stated and not self.options.lang:
+            return languages.code(stated)
+        if self.lang is None:
+            raise LexhouseError("it states no language, and the rows above it do not tell. Pass --lang.")
+        return languages.stray_language(text or "", self.lang)
+
+
+def _is_number(name: str) -> bool:
+    return bool(re.fullmatch(r"[\d_ -]+", name))
+
+
+def _one_value(value: Any, role: str, name: str) -> str | None:
+    """Also from the likes of {"name": "CNN", "url": …} and {"$oid": …}, and from a list of paragraphs."""
+    if isinstance(value, dict) and role == "source" and "name" in value:
+        value = value["name"]
+    elif isinstance(value, dict) and len(value) == 1:
+        (value,) = value.values()
+    elif isinstance(value, list) and role == "text" and all(isinstance(each, str) for each in value):
+        value = "\n\n".join(value)
+    if isinstance(value, dict | list):
+        raise LexhouseError(f'its "{name}" is a list or an object, where one value belongs.')
+    text = _clean(value)
+    if role == "id" and text[:-2].isdecimal():  # pandas saves 7 as 7.0 in a column with gaps
+        return text.removesuffix(".0")
+    return text or None
+
+
+def _meta(fields: dict[str, Any]) -> dict[str, Any]:
+    meta = {}
+    for name, value in fields.items():
+        if isinstance(value, dict | list):
+            written = _clean(json.dumps(value, ensure_ascii=False, default=str))
+            value = json.loads(written, parse_constant=lambda _: None)
+        else:
+            value = _clean(value)
+        if value:
+            meta[_clean(name).lower() or "unnamed"] = value
+    return meta
 
 
 def _clean(value: Any) -> str:
@@ -215,8 +276,11 @@ def _clean(value: Any) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _check_lengths(text: str) -> None:
+def _too_long(text: str) -> str | None:
     if len(text) > MAX_ARTICLE:
-        raise LexhouseError(TOO_LONG)
-    if len(text) > MAX_TOKEN and max(map(len, text.split())) > MAX_TOKEN:
-        raise LexhouseError(f"it has a token over the limit of {MAX_TOKEN:,} characters without a space.")
+        return TOO_LONG
+    step = MAX_TOKEN // 2  # a token past the limit covers one of these stretches whole
+    has_gap = any(text.find(" ", at, at + step) < 0 for at in range(0, len(text) - step, step))
+    if has_gap and max(map(len, text.split()), default=0) > MAX_TOKEN:
+        return f"it has a token over the limit of {MAX_TOKEN:,} characters without a space."
+    return None

@@ -1,6 +1,7 @@
 """Finding the files behind a path, and opening them: folders, archives, compression and encodings."""
 
 import bz2
+import codecs
 import glob
 import gzip
 import io
@@ -10,6 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -28,7 +30,10 @@ FORMATS = {
     **dict.fromkeys([".vert", ".vrt", ".vertical"], "vertical"),
     ".txt": "lines",
 }
-HEAD = 4 * 2**20
+HEAD = 4 * 2**20  # bytes that settle the encoding
+BLOCK = 2**18  # characters read at a time
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_NAME_ENCODING = "Save it as UTF-8, or give `load` the right one with --encoding."
 
 
 @dataclass
@@ -52,72 +57,92 @@ class InputFile:
         return PurePosixPath(name.stem if name.suffix.lower() in COMPRESSIONS else name.name)
 
     @property
+    def location(self) -> Path:
+        """Where it is, as if an archive were a folder."""
+        return self.path.absolute() / (self.member or "")
+
+    @property
     def format(self) -> str | None:
         found = FORMATS.get(self.plain_name.suffix.lower())
         return "text" if found == "lines" and self.folder else found
 
     @property
     def size(self) -> int:
-        return (
-            self.archive.getinfo(self.member).file_size
-            if self.archive and self.member
-            else self.path.stat().st_size
-        )
+        if self.archive and self.member:
+            return self.archive.getinfo(self.member).file_size
+        return self.path.stat().st_size
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
         with ExitStack() as stack:
             try:
                 raw = self.archive.open(self.member) if self.archive and self.member else self.path.open("rb")
-            except RuntimeError as error:  # a password, or a compression that Python lacks
+            except (
+                RuntimeError,
+                ValueError,
+                *_DAMAGE,
+            ) as error:  # also a password, or an unknown compression
                 raise LexhouseError(f"{self.name} cannot be opened: {error}.") from error
             stack.enter_context(raw)
             size = max(1, self.size)
             self.done = lambda: 1.0 if raw.closed else raw.tell() / size
-            unpack = COMPRESSIONS.get(PurePosixPath(self.member or self.path.name).suffix.lower())
+            unpack = COMPRESSIONS.get(self.location.suffix.lower())
             try:
                 yield stack.enter_context(unpack(raw)) if unpack else raw
-            except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+            except _DAMAGE as error:
                 raise LexhouseError(
                     f"{self.name} is damaged, or is not what its name says: {error}."
                 ) from error
 
     @contextmanager
-    def text(self, encoding: str | None, code_pages: Sequence[str]) -> Iterator[IO[str]]:
-        if encoding is None:
-            with self.binary() as stream:
-                head = stream.read(HEAD)
-            if len(head) == HEAD:
-                end = max(head.rfind(b"\n"), 0) or head.rfind(b" ")
-                head = head[: end + end % 2]
-            best = from_bytes(
-                head, cp_isolation=["utf_8", "utf_16", *code_pages], threshold=1.0, preemptive_behaviour=False
-            ).best()
-            if best is None:
-                raise LexhouseError(f"{self.name} is not text in a usual encoding. Name it with --encoding.")
-            encoding = best.encoding
-        self.encoding = encoding
+    def text(self, encoding: str | None, code_page: str) -> Iterator[IO[str]]:
+        """The file as text, with every kind of line end read as \\n."""
+        encoding = encoding or self._detected(code_page)
         with self.binary() as stream:
             try:
-                text = io.TextIOWrapper(
-                    stream, "utf-8-sig" if encoding in ("utf_8", "utf-8", "utf8") else encoding
-                )
+                self.encoding = codecs.lookup(encoding).name
+                text = io.TextIOWrapper(stream, "utf-8-sig" if self.encoding == "utf-8" else encoding)
             except LookupError:
                 raise LexhouseError(f'"{encoding}" is not an encoding. Try utf-8 or cp1250.') from None
             try:
                 yield text
             except UnicodeError as error:
                 raise LexhouseError(
-                    f"{self.name} is not all in {encoding} ({error}). Name the right one with --encoding."
+                    f"{self.name} is not all in the encoding {self.encoding} ({error}). {_NAME_ENCODING}"
                 ) from error
+
+    def _detected(self, code_page: str) -> str:
+        with self.binary() as stream:
+            head = stream.read(HEAD)
+        if len(head) == HEAD:
+            end = max(head.rfind(b"\n"), 0) or head.rfind(b" ")
+            head = head[: end + end % 2]
+        # In order of preference: by looks alone, a short UTF-8 file can pass for the code page,
+        # and a list of accented words for no text at all.
+        allowed = ["utf_8", "utf_16", code_page]
+        matches = from_bytes(head, cp_isolation=allowed, threshold=100.0, preemptive_behaviour=False)
+        best = min(matches, key=lambda match: allowed.index(match.encoding), default=None)
+        if best is None or str(best).count("\0", 0, 1000) * 10 > min(len(head), 1000):
+            raise LexhouseError(f"{self.name} is not text in a usual encoding. {_NAME_ENCODING}")
+        return best.encoding
+
+
+def blocks_of(stream: IO[str], name: str) -> Iterator[list[str]]:
+    """The stream's lines, many at a time and without their ends. Never holds one far past the limit."""
+    number = 0
+    while block := stream.read(BLOCK):
+        lines = block.removeprefix("\ufeff").split("\n")
+        lines[-1] += stream.readline(MAX_ARTICLE + 1)
+        if len(lines[-1]) > MAX_ARTICLE:
+            raise LexhouseError(f"{name}, line {number + len(lines)}: {TOO_LONG}")
+        if last := lines.pop():
+            lines.append(last.removesuffix("\n"))
+        number += len(lines)
+        yield lines
 
 
 def lines_of(stream: IO[str], name: str) -> Iterator[str]:
-    """The stream's lines, without ever holding one that is past the limit."""
-    for number, line in enumerate(iter(lambda: stream.readline(MAX_ARTICLE + 1), ""), 1):
-        if len(line) > MAX_ARTICLE:
-            raise LexhouseError(f"{name}, line {number}: {TOO_LONG}")
-        yield line
+    return chain.from_iterable(blocks_of(stream, name))
 
 
 def find_files(paths: Sequence[str | Path]) -> tuple[list[InputFile], list[str]]:
@@ -147,13 +172,15 @@ def _members(file: InputFile) -> list[InputFile]:
         return [file]
     try:
         archive = zipfile.ZipFile(file.path)
-    except (zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+    except (NotImplementedError, ValueError, *_DAMAGE) as error:
         raise LexhouseError(f"{file.name} is damaged, or is not a zip archive.") from error
-    names = sorted(name for name in archive.namelist() if not name.endswith("/") and not _is_hidden(name))
+    names = sorted({name for name in archive.namelist() if name[-1:] not in "/" and not _is_hidden(name)})
     if len(names) == 1:  # a compressed file, not a folder
         return [InputFile(file.path, names[0], archive=archive)]
-    return [InputFile(file.path, name, file.path.stem, name, archive) for name in names]
+    tops = {name.partition("/")[0] for name in names}
+    folder = tops.pop() if len(tops) == 1 else file.path.stem  # a folder that was zipped whole keeps its name
+    return [InputFile(file.path, name, folder, name.removeprefix(f"{folder}/"), archive) for name in names]
 
 
 def _is_hidden(name: str) -> bool:
-    return any(part.startswith((".", "~$", "__MACOSX")) for part in name.split("/"))
+    return any(part.startswith((".", "~$", "__MACOSX")) for part in PurePosixPath(name).parts)

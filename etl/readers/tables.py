@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 import zipfile
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, time
 from itertools import chain, islice
@@ -18,6 +19,10 @@ Cells = tuple[int, list[str]]  # a row's number, from 1, and its cells
 DELIMITERS = ",;\t|"
 HEAD_ROWS = 40
 MAX_SPREADSHEET = 4 * 2**30  # bytes, unpacked
+MAX_BROKEN_LINES = 10_000
+BROKEN_QUOTE = (
+    'a quote is never closed, or stands alone in a quoted cell. Write a quote inside a cell twice: "".'
+)
 
 
 def as_text(value: Any) -> str:
@@ -37,51 +42,101 @@ def as_text(value: Any) -> str:
     return value.isoformat() if isinstance(value, date) else str(value)
 
 
+class BrokenRow(list[str]):
+    """The lines of a row whose quotes do not pair up."""
+
+
 def delimited_cells(
-    stream: IO[str], name: str, fit: Callable[[list[list[str]]], Any], delimiters: str = DELIMITERS
+    stream: IO[str],
+    name: str,
+    fit: Callable[[list[list[str]]], Any],
+    delimiters: str = DELIMITERS,
+    loose_quotes: bool = False,
 ) -> Iterator[Cells]:
-    """The rows that are not empty, split at the delimiter whose first rows get the highest `fit`."""
+    """The rows that are not empty, split at the delimiter whose first rows get the highest `fit`.
+
+    With `loose_quotes`, and always between tabs, a quote that does not enclose a cell is an ordinary
+    character: spreadsheets quote cells in TSV, and most other programs do not.
+    """
     csv.field_size_limit(MAX_ARTICLE)
     lines = lines_of(stream, name)
     head = list(islice(lines, HEAD_ROWS))
-    if head and (declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):  # Excel's own hint
-        head[0], delimiters = "\n", declared[1]
+    if head and (declared := re.fullmatch(r'"?sep=([^"\w])"?\s*', head[0])):  # Excel's own hint
+        head[0], delimiters = "", declared[1]
 
     def first_rows(delimiter: str) -> list[list[str]]:
-        return [row for row in csv.reader((line[:20_000] for line in head), delimiter=delimiter) if any(row)]
+        rows = _split((line[:20_000] for line in head), delimiter, loose_quotes=True)
+        return [row for row in rows if any(row)]
 
     delimiter = max(delimiters, key=lambda each: fit(first_rows(each)))
-    rows = _tab_separated if delimiter == "\t" else _separated
     number = 0
     try:
-        for number, cells in enumerate(rows(chain(head, lines), delimiter), 1):
+        for number, cells in enumerate(_split(chain(head, lines), delimiter, loose_quotes), 1):
             if any(cell.strip() for cell in cells):
                 yield number, cells
     except csv.Error as error:
-        cause = (
-            TOO_LONG
-            if "limit" in str(error)
-            else (
-                "a quote is never closed, or stands alone inside a quoted cell, so the rows after it cannot be "
-                'told apart. Write a quote inside a cell twice: "".'
-            )
-        )
-        raise LexhouseError(f"{name}, row {number + 1}: {cause}") from error
+        raise LexhouseError(f"{name}, row {number + 1}: {error}") from error
 
 
-def _separated(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
+def _split(lines: Iterator[str], delimiter: str, loose_quotes: bool) -> Iterator[list[str]]:
+    """Rows of cells. After a broken quote, reading starts again on the next line."""
+    again: deque[str] = deque()
+    taken: list[str] = []
+
+    def take() -> Iterator[str]:
+        size = 0
+        while (line := again.popleft() if again else next(lines, None)) is not None:
+            size = len(line) + 1 + (size if taken else 0)
+            if size > MAX_ARTICLE:
+                raise csv.Error(f"{TOO_LONG} A quote may never be closed.")
+            taken.append(line)
+            yield line + "\n"
+
+    def reader() -> Iterator[list[str]]:
+        return csv.reader(take(), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+
+    rows, width, is_spaced, broken = reader(), 0, False, BrokenRow()
+    while True:
+        taken.clear()
+        try:
+            cells = next(rows, None)
+            if cells is None:
+                break
+            is_whole = len(taken) == 1 or not (loose_quotes or _are_tabbed_rows(taken, delimiter))
+        except csv.Error as error:
+            if TOO_LONG in str(error):
+                raise
+            is_whole = False
+        if not is_whole:
+            again.extendleft(reversed(taken[1:]))
+            rows = reader()
+            cells = taken[0].split(delimiter) if loose_quotes or delimiter == "\t" else None
+        # The rest of a broken cell is prose: it has another number of cells, or spaces after its commas.
+        if cells is None:
+            broken.append(taken[0])
+        elif broken and (len(cells) != width or width == 1 or _is_spaced(taken[0], delimiter) > is_spaced):
+            broken += taken
+        else:
+            if broken:
+                yield broken
+                broken = BrokenRow()
+            if len(cells) > width:
+                width, is_spaced = len(cells), _is_spaced(taken[0], delimiter)
+            yield cells
+        if len(broken) > MAX_BROKEN_LINES:
+            raise csv.Error(BROKEN_QUOTE)
+    if broken:
+        yield broken
 
 
-def _tab_separated(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
-    """Spreadsheets quote cells in TSV; most other programs do not, so that "Yes," he said is a plain cell."""
-    for line in lines:
-        bare = re.search(r'(?:^|\t)"(?:[^"]|"")*+"[^\t\n]', line)
-        yield (
-            line.rstrip("\n").split("\t")
-            if bare
-            else next(csv.reader(chain([line], lines), delimiter=delimiter, strict=True), [])
-        )
+def _is_spaced(line: str, delimiter: str) -> bool:
+    return any(cell.startswith(" ") for cell in next(csv.reader([line], delimiter=delimiter), []))
+
+
+def _are_tabbed_rows(lines: list[str], delimiter: str) -> bool:
+    """Whether a cell that seems to span these lines is two unrelated quotes in a TSV file."""
+    counts = {line.count("\t") for line in lines}
+    return delimiter == "\t" and len(counts) == 1 and counts != {0}
 
 
 def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Cells]]]:
@@ -103,15 +158,15 @@ def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Cells]]]:
         return LexhouseError(f"{file.name} is damaged, or is not an XLSX workbook: {error}.")
 
     with file.binary() as stream, warnings.catch_warnings(action="ignore"):
-        packed = io.BytesIO(stream.read(MAX_SPREADSHEET))
-        if sum(each.file_size for each in zipfile.ZipFile(packed).infolist()) > MAX_SPREADSHEET:
-            raise LexhouseError(
-                f"{file.name} unpacks to over the limit of 4 GiB for a workbook. Save it as CSV."
-            )
+        packed = io.BytesIO(b"".join(islice(iter(lambda: stream.read(2**20), b""), MAX_SPREADSHEET >> 20)))
         try:
-            book = openpyxl.load_workbook(packed, read_only=True, data_only=True)
+            size = sum(each.file_size for each in zipfile.ZipFile(packed).infolist())
+            if size <= MAX_SPREADSHEET:
+                book = openpyxl.load_workbook(packed, read_only=True, data_only=True)
         except Exception as error:
             raise damaged(error) from error
+    if size > MAX_SPREADSHEET:
+        raise LexhouseError(f"{file.name} unpacks to over the limit of 4 GiB for a workbook. Save it as CSV.")
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
             yield sheet.title, cells(sheet)
@@ -122,22 +177,28 @@ def under_header(cells: Iterator[Cells], fit: Callable[[Sequence[str]], int]) ->
     head = list(islice(cells, HEAD_ROWS))
     if not head:
         return
-    at = max(range(len(head)), key=lambda each: fit(head[each][1]))
-    if not fit(head[at][1]):
-        at = next(i for i, (_, row) in enumerate(head) if _width(row) * 2 > max(_width(r) for _, r in head))
+    fits = [fit(row) for _, row in head]
+    widths = [_width(row) for _, row in head]
+    at = max(range(len(head)), key=lambda each: (fits[each], widths[each] > 1))
+    if not fits[at]:
+        at = next(each for each, width in enumerate(widths) if width * 2 > max(widths))
     header = head[at][1]
-    names: list[str] = []
+    names: dict[str, str] = {}
     for place, cell in enumerate(header, 1):
         name = cell.strip() or f"column_{place}"
-        names.append(f"{name}_{place}" if name.casefold() in map(str.casefold, names) else name)
+        while name.casefold() in names:
+            name += f"_{place}"
+        names[name.casefold()] = name
     for number, row in chain(head[at + 1 :], cells):
-        if row == header:  # files that were joined end to end
+        if isinstance(row, BrokenRow):
+            yield Row(number, {"lines": row}, fault=BROKEN_QUOTE)
+        elif [row[0].removeprefix("\ufeff"), *row[1:]] == header:  # files that were joined end to end
             continue
-        if _width(row) > len(names) or len(row) < _width(header):
+        elif len(row) < widths[at] or (len(row) > len(names) and _width(row) > len(names)):
             fault = f"it has {len(row)} cells, and the header has {len(names)}. A cell may lack its quotes."
             yield Row(number, {"cells": row}, fault=fault)
         else:
-            yield Row(number, dict(zip(names, row, strict=False)))
+            yield Row(number, dict(zip(names.values(), row, strict=False)))
 
 
 def padded(cells: Iterator[Cells]) -> Iterator[Cells]:

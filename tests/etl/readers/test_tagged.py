@@ -1,0 +1,79 @@
+from datetime import date
+
+import pytest
+from reading import read, saved, texts
+
+from lexhouse.warehouse.errors import LexhouseError
+
+
+def conllu(*lines):
+    """Rows are given as id, form, lemma, class and last cell."""
+    rows = [line.split() for line in lines]
+    return "".join(
+        (line if line[:1] in "#" else "\t".join([*row[:4], *"_____", row[4]])) + "\n"
+        for line, row in zip(lines, rows, strict=True)
+    )
+
+
+def test_conllu_keeps_the_written_tokens_with_their_lemmas():
+    content = conllu(
+        "# newdoc id = d1", "# meta::date = 2019-03-05", "1-2 Della _ _ _", "1 di di ADP _", "2 la il DET _",
+        "3 casa _ NOUN SpaceAfter=No", "3.1 è essere AUX _", "4 . . PUNCT _", "",
+        "1-2 Dallo _ _ _", "1 Da dare VERB _", "2 lo lo PRON _", "", "# newdoc", "1 Sì sì INTJ _",
+    )  # fmt: skip
+    first, second = read(saved("a.conllu", content), lang="it")
+    assert (first.external_id, first.published, first.text) == ("d1", date(2019, 3, 5), "Della casa.\nDallo")
+    assert [token.lemma for token in first.tokens] == ["di", None, ".", "dare"]
+    assert second.text == "Sì"
+
+
+def test_without_documents_each_sentence_is_an_article():
+    content = conllu("# sent_id = 1", "1 Yes yes INTJ _", "", "# sent_id = 2", "1 Yes yes INTJ _")
+    assert [a.meta for a in read(saved("a.conllu", content))] == [{"sent_id": "1"}, {"sent_id": "2"}]
+
+
+def test_a_bad_conllu_line_is_named():
+    with pytest.raises(LexhouseError, match="line 2 is not a CoNLL-U row"):
+        texts("a.conllu", conllu("1 Yes yes INTJ _") + "2\tno\n")
+
+
+def test_vertical_articles_inherit_the_attributes_around_them():
+    content = (
+        '<?xml version="1.0"?>\n<doc id="d" source="A &amp; B">\n<text id="1">\n<s>\n1\t1\tCD\n<\t<\tSYM\n'
+        'x\tx\tNN\n<g/>\n%\t%\tNN\n</s>\n<s>\nGo\tgo\tVV\n!\t!\tSENT\n</s>\n</text>\n<text id="2">\nOn\ton\tIN\n'
+        '</text>\n</doc>\n<doc id="e" title="a\tb">\n<head>\nTop\n</head>\n<text>\nBody\n</text>\n</doc>'
+    )
+    found = [(a.source, a.external_id, a.meta, a.text) for a in read(saved("a.vert", content))]
+    assert found == [
+        ("A & B", "1", {"parent_id": "d"}, "1 < x%\nGo!"),
+        ("A & B", "2", {"parent_id": "d"}, "On"),
+        ("a", "e", {}, "Top\nBody"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    ["{0}\t{1}\t{2}", "{0}\t{2}\t{1}", "{0}\t{2}\t{1}-n", "{0}\t{3}\t{1}\t{2}", "{0}\t{1}\t{2}\t{3}"],
+)
+def test_the_lemma_and_tag_columns_are_found_for_the_whole_file(layout):
+    words = [("Nato", "NATO", "NP"), ("is", "be", "VBZ"), ("Cars", "car", "NNS"), ("ran", "run", "vvd")]
+    words += [("dogs", "dog", "NNS"), ("Usa", "USA", "Np")]
+    content = "\n".join(layout.format(*word, word[0].lower()) for word in words)
+    (article,) = read(saved("a.vert", content))
+    assert [(token.form, token.lemma, token.tag) for token in article.tokens] == words
+
+
+def test_a_second_column_of_tags_is_not_taken_for_lemmas():
+    (article,) = read(saved("a.vert", "The\tDET\ndogs\tNOUN\n"))
+    assert [(token.lemma, token.tag) for token in article.tokens] == [(None, "DET"), (None, "NOUN")]
+
+
+def test_cells_between_spaces_are_refused():
+    with pytest.raises(LexhouseError, match="tabs"):
+        texts("a.vert", "dogs dog NNS\n")
+
+
+def test_a_long_vertical_file_loses_nothing_between_blocks():
+    content = "".join(f"<doc>\n<s>\n{n}\t_\tCD\n" + "dogs\tdog\tNNS\n" * 49 for n in range(1000))
+    articles = read(saved("a.vert", content))
+    assert [(a.row, a.text) for a in articles] == [(1 + 52 * n, f"{n}" + " dogs" * 49) for n in range(1000)]
