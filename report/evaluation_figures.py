@@ -48,7 +48,8 @@ def choose_evaluation(session: Session, test: str | None, spaces: Sequence[str])
                 note(f"The scores on {each['test']} are stale: their spaces or inputs have changed.")
             return each
     raise LexhouseError(
-        f"{', '.join(spaces)} were not scored together, so not on the same pairs. Name them all to `lexhouse evaluate`."
+        f"{', '.join(spaces)} were not scored together, so not on the same pairs. Name them all to "
+        "`lexhouse evaluate`."
     )
 
 
@@ -80,11 +81,11 @@ def omissions(session: Session, evaluation: dict[str, Any], spaces: Sequence[str
     columns = 2 if max(map(len, named)) <= 24 else 1
 
     def draw(figure: Figure, axes: Axes) -> None:
-        keys = []
+        keys: list[tuple[Any, str]] = []
         for at, (space, colour, marker) in enumerate(zip(named, cycle(COLOURS), cycle(MARKERS))):
             every = max(1, len(best) // 7)
             (line,) = axes.plot(lines[space]["omitted"], lines[space]["pearson"], color=colour, marker=marker,
-                                markersize=2.6, markevery=(at % every, every), zorder=3 - at / 1000)  # fmt: skip
+                                ms=2.6, markevery=(at % every, every), zorder=3 - at / 1000)  # fmt: skip
             keys.append((line, short(space, 48)))
         others = [
             axes.plot(line["omitted"], line["pearson"], color="#b5b5b5", linewidth=0.4, zorder=1.5,

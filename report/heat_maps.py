@@ -68,7 +68,7 @@ def sources(session: Session, study: str) -> Drawing:
 
 
 def _square(pairs: pd.DataFrame, names: list[str], column: str) -> Matrix:
-    one, other = (pd.Index(names).get_indexer(pairs[end]) for end in ("word_1", "word_2"))
+    one, other = (pd.Index(names).get_indexer(pd.Index(pairs[end])) for end in ("word_1", "word_2"))
     values = np.full((len(names), len(names)), np.nan)
     values[one, other] = values[other, one] = pairs[column].to_numpy(float)
     return values
@@ -102,7 +102,7 @@ def _heat_map(
         axes.spines[:].set_visible(False)
         bar = figure.colorbar(cells, ax=axes, location="top", label=label, aspect=35, pad=0.02)
         bar.ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-        bar.outline.set_visible(False)  # type: ignore[operator]
+        bar.outline.set_visible(False)
         for row, column in np.argwhere(~np.isnan(values)) if with_numbers else ():
             value = values[row, column]
             number = f"{round(value, 3) + 0.0:.3f}".replace("-", "−")

@@ -31,8 +31,13 @@ METHODS = {
 
 
 def of_comparison(session: Session, about: dict[str, Any]) -> list[str]:
-    paragraphs = [_material(session, about), _context_test(about), _shifts(session, about)]
-    return paragraphs + [" ".join(checks)] if (checks := _checks(session, about)) else paragraphs
+    checks = " ".join(_checks(session, about))
+    return [
+        _material(session, about),
+        _context_test(about),
+        _shifts(session, about),
+        *[checks] * bool(checks),
+    ]
 
 
 def _material(session: Session, about: dict[str, Any]) -> str:
@@ -49,9 +54,9 @@ def _material(session: Session, about: dict[str, Any]) -> str:
     sentences = [f"We compared {a} with {b}, using {_software(session, about['run_id'])}."]
     if about["is_aligned"]:
         sentences.append(
-            f"Following {CAFAGNA}, we kept only articles that had a counterpart on the other side, published within "
-            f"{counted(settings['days'], 'day')} and with a tf-idf cosine of at least {settings['threshold']:g} "
-            f"(sublinear tf, without function words); {about['alignment_note']}."
+            f"Following {CAFAGNA}, we kept only articles that had a counterpart on the other side, "
+            f"published within {counted(settings['days'], 'day')} and with a tf-idf cosine of at least "
+            f"{settings['threshold']:g} (sublinear tf, without function words); {about['alignment_note']}."
         )
     else:
         sentences.append("The articles were not aligned by story.")
@@ -62,22 +67,25 @@ def _material(session: Session, about: dict[str, Any]) -> str:
 
 
 def _context_test(about: dict[str, Any]) -> str:
+    """The numbers are the constants of `analysis/context_test.py`, and a test holds them to those."""
     field = about["group_by"]
     grouping = f", and then the articles of each {field}" if field else ""
     groups = f" and 5 values of {field}" if field else ""
     return (
-        "Differences in use were found with a context test that builds on embedding regression (Rodriguez, Spirling "
-        "and Stewart 2023). One 128-dimensional skip-gram space was trained on both sides pooled, blind to the sides "
-        f"(seed {about['settings']['seed']}); its vectors were scaled to unit length, centred and weighted by "
-        "0.001 / (0.001 + relative frequency). A word's context was the unit-length sum of the vectors within 5 words "
-        f"of it, ignoring numbers and single letters. We averaged the contexts in each article{grouping}, so that the "
-        f"{field or 'article'} was the unit of evidence. A repeated run of 8 words was counted once, and an article that "
-        f"was mostly repeated not at all; this set aside {about['repeated_share']:.1%} of the words. For each word in at "
-        f"least 10 articles{groups} on each side, the effect is the unbiased squared distance between the sides' mean "
-        "contexts, and z is the effect over its standard error under random relabelling, widened where the smaller side "
-        "varies more. The p-value comes from the heavier-tailed of two distributions that match the first three moments "
-        "under relabelling, and was adjusted by the Benjamini-Hochberg procedure (q). The main list holds content words, "
-        "other than names, with q < 0.05 and an effect above 0.015, ranked by z."
+        "Differences in use were found with a context test that builds on embedding regression (Rodriguez, "
+        "Spirling and Stewart 2023). One 128-dimensional skip-gram space was trained on both sides pooled, "
+        f"blind to the sides (seed {about['settings']['seed']}); its vectors were scaled to unit length, "
+        "centred and weighted by 0.005 / (0.005 + relative frequency). A word's context was the "
+        "unit-length sum of the vectors within 5 words of it, ignoring numbers and single letters. We "
+        f"averaged the contexts in each article{grouping}, so that the {field or 'article'} was the unit of "
+        "evidence. A repeated run of 8 words was counted once, and an article that was mostly repeated not "
+        f"at all; this set aside {about['repeated_share']:.1%} of the words. For each word in at least 10 "
+        f"articles{groups} on each side, the effect is the unbiased squared distance between the sides' "
+        "mean contexts, and z is the effect over its standard error under random relabelling, widened "
+        "where the smaller side varies more. The p-value comes from the heavier-tailed of two "
+        "distributions that match the first three moments under relabelling, and was adjusted by the "
+        "Benjamini-Hochberg procedure (q). The main list holds content words, other than names, with q < "
+        "0.05 and an effect above 0.0075, ranked by z."
     )
 
 
@@ -90,13 +98,14 @@ def _shifts(session: Session, about: dict[str, Any]) -> str:
     )
     text = (
         f"For the embedding shifts of {CAFAGNA}, we trained skip-gram vectors on {about['a']} for "
-        f"{counted(settings['epochs'], 'epoch')} and updated them on {about['b']} for {settings['update_epochs']} "
-        f"({settings['dimensions']} dimensions, window {settings['window']}, {counted(settings['negatives'], 'negative sample')}, "
-        f"subsampling threshold {settings['sample']:g}, learning rate {settings['rate']:g}, minimum count "
-        f"{settings['min_count']}, seed {settings['seed']}), with {engine}. A word's shift is the Euclidean distance "
-        "between its vectors before and after the update, and its gap is the natural logarithm of the ratio of its relative "
-        "frequencies. Hotspots have an absolute gap under 0.1, and a shift and a frequency above the mean; we treat them "
-        "as candidates, not findings."
+        f"{counted(settings['epochs'], 'epoch')} and updated them on {about['b']} for "
+        f"{settings['update_epochs']} ({settings['dimensions']} dimensions, window {settings['window']}, "
+        f"{counted(settings['negatives'], 'negative sample')}, subsampling threshold "
+        f"{settings['sample']:g}, learning rate {settings['rate']:g}, minimum count "
+        f"{settings['min_count']}, seed {settings['seed']}), with {engine}. A word's shift is the Euclidean "
+        "distance between its vectors before and after the update, and its gap is the natural logarithm of "
+        "the ratio of its relative frequencies. Hotspots have an absolute gap under 0.1, and a shift and a "
+        "frequency above the mean; we treat them as candidates, not findings."
     )
     stored = session.column("select distinct measure from measures where comparison = ?", about["comparison"])
     if measures := [MEASURES[name] for name in MEASURES if name in stored]:
@@ -109,15 +118,17 @@ def _checks(session: Session, about: dict[str, Any]) -> list[str]:
     if run := runs.find(session, "classification", about["comparison"]):
         field = run["settings"]["group_by"]
         sentences.append(
-            "We classified the articles by side with scikit-learn's linear SVM on tf-idf word 1- and 2-grams, in "
-            f"{run['settings']['folds']}-fold cross-validation (seed {run['settings']['seed']}), fitting the idf inside each "
-            f"fold and keeping copies of one text{f' and the articles of one {field}' if field else ''} in one fold."
+            "We classified the articles by side with scikit-learn's linear SVM on tf-idf word 1- and "
+            f"2-grams, in {run['settings']['folds']}-fold cross-validation (seed "
+            f"{run['settings']['seed']}), fitting the idf inside each fold and keeping copies of one "
+            f"text{f' and the articles of one {field}' if field else ''} in one fold."
         )
     if run := runs.find(session, "calibration", about["comparison"]):
         sentences.append(
-            f"We measured false alarms by shuffling the sides ({counted(run['settings']['rounds'], 'round')}, seed "
-            f"{run['settings']['seed']}), and power by then giving a share of a word's occurrences on one side another "
-            "word's contexts, at an unchanged frequency."
+            "We measured false alarms by shuffling the sides "
+            f"({counted(run['settings']['rounds'], 'round')}, seed {run['settings']['seed']}), and power by "
+            "then giving a share of a word's occurrences on one side another word's contexts, at an "
+            "unchanged frequency."
         )
     return sentences
 
@@ -128,14 +139,15 @@ def of_evaluation(session: Session, evaluation: dict[str, Any]) -> str:
     pairs, omitted = session.rows(
         "select max(pairs), min(omitted) from evaluations where run_id = ?", evaluation["run_id"]
     )[0]
-    is_several = len(spaces) > 1
+    is_several, built = len(spaces) > 1, _listed([METHODS.get(each, each) for each in sorted(used)])
     sentences = [
-        f"We scored {counted(len(spaces), 'semantic space')} by the Pearson correlation of cosines with the human scores of "
-        f"{evaluation['test']}, on the {pairs} of its {pairs + omitted} pairs that {'every' if is_several else 'the'} space "
-        f"covered, using {_software(session, evaluation['run_id'])}.",
-        f"The {'spaces were' if is_several else 'space was'} built with {_listed([METHODS.get(each, each) for each in sorted(used)])}.",
-        f"Following {KRCMAR}, we then omitted the rarest word with its pairs and scored again, while at least 10 pairs "
-        "remained. The 95% intervals are by Fisher's z.",
+        f"We scored {counted(len(spaces), 'semantic space')} by the Pearson correlation of cosines with the "
+        f"human scores of {evaluation['test']}, on the {pairs} of its {pairs + omitted} pairs that "
+        f"{'every' if is_several else 'the'} space covered, using "
+        f"{_software(session, evaluation['run_id'])}.",
+        f"The {'spaces were' if is_several else 'space was'} built with {built}.",
+        f"Following {KRCMAR}, we then omitted the rarest word with its pairs and scored again, while at "
+        "least 10 pairs remained. The 95% intervals are by Fisher's z.",
     ]
     if is_several:
         sentences.append("Each space was compared with the best by a paired bootstrap of 1,000 resamples.")

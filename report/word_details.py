@@ -1,4 +1,4 @@
-"""The data behind the report's table of words: a row for each tested word, and details for the leading ones."""
+"""The report's table of words: a row for each tested word, and details for the leading ones."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -54,7 +54,8 @@ def read_words(session: Session, about: dict[str, Any]) -> Words:
     columns = [column[0] for column in session.connection.description]
     detailed = session.column(
         """select word from differences where comparison = ?
-           order by kind = 'name' and q < 0.05 and row_number() over (partition by kind order by z desc) <= ? desc,
+           order by kind = 'name' and q < 0.05
+                        and row_number() over (partition by kind order by z desc) <= ? desc,
                     rank, z desc, word
            limit ?""",
         name,
@@ -69,8 +70,10 @@ def read_words(session: Session, about: dict[str, Any]) -> Words:
     )
     lines = session.rows(
         """select word, side, right(left_context, $3), keyword, left(right_context, $3), source,
-                  left(published::varchar, case published_precision when 'year' then 4 when 'month' then 7 else 10 end)
-           from typical_lines($1, $2::varchar[]) join (select article_id, published_precision from articles) using (article_id)
+                  left(published::varchar,
+                       case published_precision when 'year' then 4 when 'month' then 7 else 10 end)
+           from typical_lines($1, $2::varchar[])
+           join (select article_id, published_precision from articles) using (article_id)
            order by word, side, rank""",
         name,
         detailed,

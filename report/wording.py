@@ -39,7 +39,8 @@ def what_was_used(session: Session, about: dict[str, Any]) -> list[str]:
     boilerplate = "kept" if about["settings"]["keep_boilerplate"] else "left out"
     lines = [
         f"{aligned}: {about['alignment_note']}.",
-        f"Boilerplate is {boilerplate}; the test counts reprinted passages ({about['repeated_share']:.0%} of words) once."
+        f"Boilerplate is {boilerplate}; the test counts reprinted passages ({about['repeated_share']:.0%} "
+        "of words) once."
         + (f" Its unit of evidence is the {about['group_by']}." if about["group_by"] else ""),
     ]
     if about["is_stale"]:
@@ -69,6 +70,6 @@ def verdict(session: Session, about: dict[str, Any]) -> str:
             "`lexhouse calibrate` shows how large a change this corpus could reveal."
         )
     return (
-        f"{found:,} of {counted(tested, 'tested word')} {'differs' if found == 1 else 'differ'} in context (q < 0.05). "
-        f"The main list has {listed:,}; any others are names, function words or small effects."
+        f"{found:,} of {counted(tested, 'tested word')} {'differs' if found == 1 else 'differ'} in context "
+        f"(q < 0.05). The main list has {listed:,}; any others are names, function words or small effects."
     )

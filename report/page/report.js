@@ -13,12 +13,12 @@ const words = data.rows.map((row) => {
 const byWord = new Map(words.map((word) => [word.word, word]));
 
 const PAGE = 100, LABELS = 22;
-const GROUPS = { main: "Main list", name: "Names", other: "Other differences", all: "All tested" };
+const GROUPS = { main: "Main list", name: "Names", other: "Others", all: "All tested" };
 const count = (n) => n.toLocaleString("en");
 const fixed = (value, digits) => value.toFixed(digits).replace(/^-(?=.*[1-9])/, "−").replace("-", "");
 const chance = (q) => (q < 1e-300 ? "< 1e-300" : q < 0.001 ? q.toExponential(0) : q.toFixed(3));
 const inGroup = (group) => words.filter((word) => group === "all" || word.group === group);
-const state = { group: Object.keys(GROUPS).find((group) => inGroup(group).length), sort: null, shown: PAGE, chosen: null };
+const state = { group: Object.keys(GROUPS).find((group) => inGroup(group).length), sort: null, shown: PAGE, chosen: null, frame: null };
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -103,7 +103,7 @@ function markRow() {
 function choose(word, reveal) {
   state.chosen = word;
   markRow();
-  point("chosen", word);
+  drawLabels();
   byId("detail").replaceChildren(html("div", {},
     html("h3", {}, word.word),
     html("p", {}, verdict(word), word.differs && word.phrase && [" The phrase that differs most: ", html("b", {}, `“${word.phrase}”`), `, more in ${data.sides[+(word.phrase_side === "b")].name}.`]),
@@ -127,7 +127,7 @@ function usage(word, side, at) {
   const part = (title, items) => [html("h5", {}, title), html("div", {}, items.length ? items : "none")];
   return html("div", {},
     html("h4", { class: side.side }, `${side.side.toUpperCase()}: ${side.name}`),
-    html("p", {}, `${count(n)} times (${count(+((1e6 * n) / side.words).toPrecision(3))} per million); tested in ${count(word[`articles_${side.side}`])} articles`),
+    html("p", {}, `${count(n)} times (${count(+((1e6 * n) / side.words).toPrecision(3))} per million), ${count(word[`articles_${side.side}`])} articles`),
     more && part("Near it more here (articles, A:B)", more.collocates[at].map(([other, a, b]) => term(other, `${a}:${b}`))),
     more && part(`Neighbours ${at ? "after updating on B" : "after training on A"} (cosine)`, more.neighbors[at].map(([other, cosine]) => term(other, fixed(cosine, 2)))),
     more && part("Most typical lines", more.lines[at].map((each) => line(side, ...each))),
@@ -159,7 +159,7 @@ function scale(values, bend, from, to) {
 function drawPlot() {
   const plot = byId("plot"), { width, height } = plot.getBoundingClientRect(), left = 52, bottom = height - 32;
   const x = scale(words.map((word) => word.total), Math.log, left, width);
-  const y = scale([0, 0.02, ...words.map((word) => word.effect)], (effect) => Math.asinh(effect / data.axis.linear), bottom, 6);
+  const y = scale([0, 0.02, ...words.map((word) => word.effect)], (effect) => Math.asinh(Math.max(effect, 0) / data.axis.linear), bottom, 6);
   for (const word of words) [word.x, word.y] = [x(word.total), y(word.effect)];
   const steps = x(100) - x(10) > 220 ? [1, 2, 5] : [1];
   const across = [1, 2, 3, 4, 5, 6, 7, 8].flatMap((power) => steps.map((step) => step * 10 ** power));
@@ -172,33 +172,38 @@ function drawPlot() {
       svg("text", { x: x(n), y: bottom + 13, "text-anchor": "middle" }, count(n))]),
     ...data.axis.ticks.filter((effect) => y(effect) > 6 && y(effect) < bottom).flatMap((effect) => [
       svg("line", { x1: left, x2: width, y1: y(effect), y2: y(effect) }),
-      svg("text", { x: left - 5, y: y(effect) + 4, "text-anchor": "end" }, String(effect).replace("-", "−"))]),
+      svg("text", { x: left - 5, y: y(effect) + 4, "text-anchor": "end" }, effect ? String(effect) : "≤ 0")]),
     svg("text", { x: (left + width) / 2, y: height - 4, "text-anchor": "middle" }, "Occurrences"),
     svg("text", { transform: `translate(10 ${bottom / 2}) rotate(-90)`, "text-anchor": "middle" }, "Difference in context (effect)"),
     ...["none", "other", "name", "main"].map((group) =>
       svg("path", { class: group, d: inGroup(group).map((word) => dot(word, radius)).join("") })),
   );
-  drawLabels(plot, { left, right: width, top: 0, bottom });
-  plot.append(svg("g", { id: "chosen", class: "pointed" }), svg("g", { id: "hovered", class: "pointed" }));
-  point("chosen", state.chosen);
+  plot.append(svg("g", { id: "labels" }), svg("g", { id: "chosen" }), svg("g", { id: "hovered", class: "pointed" }));
+  state.frame = { left, right: width, top: 0, bottom };
+  drawLabels();
 }
 
-function drawLabels(plot, frame) {
-  const leading = [...inGroup("main"), ...inGroup("name")].slice(0, LABELS);
+// The chosen word has first choice of a place.
+function drawLabels() {
+  const { frame, chosen } = state, layer = byId("labels");
+  const leading = [...new Set([chosen, ...inGroup("main"), ...inGroup("name")])].filter(Boolean).slice(0, LABELS);
+  layer.replaceChildren();
+  point("chosen", chosen);
   const taken = leading.map((word) => ({ left: word.x - 3, right: word.x + 3, top: word.y - 3, bottom: word.y + 3 }));
   const isFree = (box) =>
     box.left >= frame.left && box.right <= frame.right && box.top >= frame.top && box.bottom <= frame.bottom &&
     !taken.some((other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom);
   for (const word of leading) {
-    const label = plot.appendChild(svg("text", { class: "label", "data-word": word.word }, word.word));
+    const label = layer.appendChild(svg("text", { class: word === chosen ? "label chosen" : "label", "data-word": word.word }, word.word));
     const width = label.getComputedTextLength() + 2;
-    const box = [[5, -7], [-5 - width, -7], [-width / 2, -18], [-width / 2, 4]]
-      .map(([dx, dy]) => ({ left: word.x + dx, right: word.x + dx + width, top: word.y + dy, bottom: word.y + dy + 14 }))
-      .find(isFree);
+    const gap = word === chosen ? 7 : 4;
+    const places = [[gap, -7], [-gap - width, -7], [-width / 2, -14 - gap], [-width / 2, gap]]
+      .map(([dx, dy]) => ({ left: word.x + dx, right: word.x + dx + width, top: word.y + dy, bottom: word.y + dy + 14 }));
+    const box = places.find(isFree) ?? (word === chosen && places[+(word.x > frame.right / 2)]);
     if (!box) { label.remove(); continue; }
     taken.push(box);
     fill(label, { x: box.left + 1, y: box.bottom - 3.5 }, []);
-    plot.append(svg("circle", { class: "ring", cx: word.x, cy: word.y, r: 2.8 }));
+    layer.append(svg("circle", { class: "ring", cx: word.x, cy: word.y, r: 2.8 }));
   }
 }
 
