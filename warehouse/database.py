@@ -85,13 +85,12 @@ class Database:
         with self._open(read_only=False) as session, replacing(self.path) as draft:
             session.execute("checkpoint")
             session.execute(_LEAVE_LOG)
-            name = quoted(session.value("select current_database()"))
-            session.execute(
-                f"attach {literal(str(draft))} as lexhouse_copy (storage_version '{STORAGE_VERSION}')"
-            )
-            session.execute(f"copy from database {name} to lexhouse_copy")
-            session.execute("checkpoint lexhouse_copy")
-            session.execute("detach lexhouse_copy")
+            name = session.value("select current_database()")
+            copy = quoted(f"{name} copy")
+            session.execute(f"attach {literal(str(draft))} as {copy} (storage_version '{STORAGE_VERSION}')")
+            session.execute(f"copy from database {quoted(name)} to {copy}")
+            session.execute(f"checkpoint {copy}")
+            session.execute(f"detach {copy}")
             if os.name == "nt":  # Windows cannot replace an open file
                 session.connection.close()
         return before, self.path.stat().st_size
@@ -120,11 +119,11 @@ class Database:
                 if os.path.samestat(asked_for, self.path.stat()):
                     return connection
                 connection.execute(_LEAVE_LOG).close()  # we got the lock of a file that `compact` replaced
-            except duckdb.ConnectionException as error:
-                raise LexhouseError(
-                    f"This program has its own DuckDB connection to {self.path}. Close it, then try again."
-                ) from error
             except duckdb.Error as error:
+                if isinstance(error, duckdb.ConnectionException) or "file handle conflict" in str(error):
+                    raise LexhouseError(
+                        f"This program has its own DuckDB connection to {self.path}. Close it, then try again."
+                    ) from error
                 if not re.search("Conflicting lock|Could not set lock|already open in", str(error)):
                     raise LexhouseError(
                         f"{self.path} cannot be opened as a warehouse, and was left untouched. {error}"

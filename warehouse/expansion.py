@@ -13,8 +13,8 @@ from .session import Session
 def expand(session: Session, terms: Sequence[str], space: str | None, k: int) -> pd.DataFrame:
     """query, term, weight and forms. A weight is a cosine, and 1 for the query's own word."""
     about = describe_space(session, space)
-    if not terms or k < 0:
-        raise LexhouseError("Give a query with at least one word, and -k of 0 or more.")
+    if not terms or not 0 <= k <= 1000:
+        raise LexhouseError("Give a query with at least one word, and -k from 0 to 1,000.")
     function_words = set(
         session.column(
             "select word from form_words(?, ?) group by all having not bool_or(is_open_class)",

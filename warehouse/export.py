@@ -5,6 +5,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import chain, islice
@@ -208,8 +209,13 @@ def _xlsx(batches: Batches, stream: IO[bytes]) -> None:
         text.data_type = "s"
         return text
 
-    for row in [batches.schema.names, *rows]:
-        sheet.append([cell(value) for value in row])
+    try:
+        for row in [batches.schema.names, *rows]:
+            sheet.append([cell(value) for value in row])
+    except OSError:
+        with suppress(Exception):  # left open, its temporary file fails again when it is collected
+            sheet.close()
+        raise
     book.save(stream)
 
 

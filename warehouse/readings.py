@@ -56,8 +56,8 @@ def kwic(
     }
     if sort not in orders:
         raise LexhouseError(f'--sort is left or right, not "{sort}".')
-    if not 0 <= width <= 200 or (sample is not None and sample < 1):
-        raise LexhouseError("--width must be from 0 to 200, and --sample at least 1.")
+    if not 0 <= width <= 200 or (sample is not None and not 1 <= sample <= 10**9):
+        raise LexhouseError("--width must be from 0 to 200, and --sample from 1 to a billion.")
     if not alternatives or not all(alternatives):
         raise LexhouseError("Give a word or a phrase to look for.")
     subcorpus = subcorpora.resolve_optional(session, subcorpus)

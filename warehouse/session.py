@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 Result = TypeVar("Result")
+# Types that Arrow hands over as raw bytes or in a shape that no file format has.
+_AS_TEXT = {"interval", "bit", "bignum", "union", "time with time zone"}
 
 
 def quoted(name: str) -> str:
@@ -65,7 +67,7 @@ class Session:
     def arrow(self, query: str, *values: Any) -> pa.Table:
         import pyarrow as pa
 
-        relation = self._call(lambda: self.connection.sql(query, params=values))
+        relation = self._relation(query, values)
         return pa.table({}) if relation is None else self._call(relation.to_arrow_table)
 
     def result(self, query: str, *values: Any, arrow: bool) -> pd.DataFrame | pa.Table:
@@ -73,7 +75,21 @@ class Session:
         return self.arrow(query, *values) if arrow else self.frame(query, *values)
 
     def stream(self, query: str, *values: Any, size: int = 2**20) -> pa.RecordBatchReader:
-        return self._call(lambda: self.connection.sql(query, params=values).to_arrow_reader(size))
+        relation = self._relation(query, values)
+        return self._call(lambda: relation.to_arrow_reader(size))
+
+    def _relation(self, query: str, values: tuple[Any, ...]) -> Any:
+        """None for a statement without rows."""
+        relation = self._call(lambda: self.connection.sql(query, params=values))
+        if relation is None or _AS_TEXT.isdisjoint(kind.id for kind in relation.types):
+            return relation
+        columns = enumerate(zip(relation.columns, relation.types, strict=True), 1)
+        return relation.project(
+            ", ".join(
+                f"#{at}{'::varchar' * (kind.id in _AS_TEXT)} as {quoted(name)}"
+                for at, (name, kind) in columns
+            )
+        )
 
     def arrays(self, query: str, *values: Any) -> Iterator[Any]:
         """Each column of the result as a numpy array."""
