@@ -129,7 +129,7 @@ def score_words(text: Text, sides: Sides, recipe: Recipe, also: Sequence[str]) -
 
     The words in `also` get a row even where a method could not score them.
     """
-    contexts = context_test.prepare(text, recipe.training.seed)
+    contexts = context_test.prepare(text, context_test.pooled_vectors(text, recipe.training.seed))
     tested, _ = context_test.compare_contexts(text, contexts, sides, explain=False)
     test = pd.DataFrame({"word": [text.vocabulary[word] for word in tested["word"]], "p": tested["p"]})
     test = test.assign(reported=tested["q"] < context_test.MAX_Q, score=-tested["rank"].astype(float))

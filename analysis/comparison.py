@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from ..warehouse.alignments import Aligned
 from ..warehouse.database import Database
 from ..warehouse.errors import LexhouseError
 from ..warehouse.progress import counted, note
-from ..warehouse.resources import require_memory
+from ..warehouse.resources import alongside, require_memory
 from ..warehouse.session import Session
 from ..warehouse.settings import Comparing, SkipGram, Words, take
 from ..warehouse.spaces import Space, read_space, write_space
@@ -139,8 +140,9 @@ def _codes(session: Session, ids: NDArray[np.int32], field: str) -> tuple[NDArra
 
 def compute(material: Material, recipe: Recipe) -> Outcome:
     text, sides = material.text, material.sides
+    pooled = alongside(partial(context_test.pooled_vectors, text, recipe.training.seed))
     before, after = shifts.train_and_update(text, sides.in_b, recipe.training, recipe.comparing.update_epochs)
-    contexts = context_test.prepare(text, recipe.training.seed)
+    contexts = context_test.prepare(text, pooled())
     tested, details = context_test.compare_contexts(text, contexts, sides)
     tables = {
         "comparison_articles": pd.DataFrame(

@@ -1,5 +1,6 @@
 """The context test: for every word, whether its contexts differ between two sides. See docs/methods.md."""
 
+import threading
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from ..warehouse.progress import progress
 from ..warehouse.resources import in_parallel, limited
 from ..warehouse.settings import SkipGram
+from ..warehouse.spaces import row_lengths
 from ..warehouse.text import Text
 from . import collocates, skipgram
 from .lanes import WIDTH, fma, load, padded, splat, store, total
@@ -22,7 +24,8 @@ from .two_sample import effect_of, p_values, two_sample
 
 WINDOW = 5
 MIN_ARTICLES, MIN_GROUPS = 10, 5
-MAX_Q, MIN_EFFECT = 0.05, 0.015
+MAX_Q, MIN_EFFECT = 0.05, 0.0075
+HALF_WEIGHT = 0.005  # the share of tokens at which a context word counts half
 TYPICAL = 5
 
 
@@ -58,27 +61,33 @@ class Differences:
     typical: list[tuple[int, int, int, int]] = field(default_factory=list)  # word, side, rank, place
 
 
-def prepare(text: Text, seed: int) -> Contexts:
-    """Train the pooled space, on one thread so that the seed fixes it, and set reprints aside.
+def pooled_vectors(text: Text, seed: int) -> NDArray[np.float32]:
+    """A context vector per word, from a space trained on both sides, on one thread so that the seed fixes it.
 
-    Vectors are made unit length, centred, and weighted by 0.001 / (0.001 + the word's share of tokens).
+    Vectors are made unit length, centred, and weighted by 0.005 / (0.005 + the word's share of tokens).
     """
-    size = len(text.vocabulary)
-    vectors = padded(size, SkipGram.dimensions)
-    if np.count_nonzero(text.counts >= SkipGram.min_count) >= 2:
-        epochs = int(np.clip(20_000_000 // len(text.words), 3, 15))  # a small corpus needs more passes
-        with limited(threads=1):
-            pooled = skipgram.train(
-                text, np.arange(len(text)), SkipGram(epochs=epochs, seed=seed), label="Pooling"
-            )
-        known = pd.Index(text.vocabulary).get_indexer(pooled.words)
-        unit = pooled.vectors / np.linalg.norm(pooled.vectors, axis=1, keepdims=True)
-        weight = 1e-3 / (1e-3 + pooled.counts / pooled.counts.sum()) * text.is_lexical[known]
-        if weight.any():
-            unit -= np.average(unit, axis=0, weights=weight * pooled.counts).astype(np.float32)
-        vectors[known] = unit * weight[:, None].astype(np.float32)
+    vectors = padded(len(text.vocabulary), SkipGram.dimensions)
+    if np.count_nonzero(text.counts >= SkipGram.min_count) < 2:
+        return vectors
+    epochs = int(np.clip(20_000_000 // len(text.words), 3, 15))  # a small corpus needs more passes
+    with limited(threads=1):
+        pooled = skipgram.train(
+            text, np.arange(len(text)), SkipGram(epochs=epochs, seed=seed), label="Pooling"
+        )
+    known, unit = pd.Index(text.vocabulary).get_indexer(pooled.words), pooled.vectors
+    unit /= row_lengths(unit)[:, None]
+    weight = HALF_WEIGHT / (HALF_WEIGHT + pooled.counts / pooled.counts.sum()) * text.is_lexical[known]
+    mass = weight * pooled.counts
+    unit -= np.einsum("i,ij->j", mass / max(mass.sum(), 1e-30), unit)
+    unit *= weight[:, None]
+    vectors[known] = unit
+    return vectors
+
+
+def prepare(text: Text, vectors: NDArray[np.float32]) -> Contexts:
+    """Set reprints aside."""
     is_repeated = find_reprints(text).is_repeated
-    words, counts = _without(text.words, is_repeated, size)
+    words, counts = _without(text.words, is_repeated, len(text.vocabulary))
     return Contexts(words, counts, vectors, np.count_nonzero(is_repeated) / max(1, len(words)))
 
 
@@ -90,12 +99,16 @@ def compare_contexts(
     candidates = text.is_lexical & (contexts.counts >= 2 * MIN_ARTICLES)
     counts = contexts.counts[: np.flatnonzero(candidates).max(initial=-1) + 1]
 
+    own = threading.local()
+
     def test_block(block: Block) -> tuple[Differences, int]:
         first, bounds, all_places, all_owners = block
-        found, scratch = Differences(), np.zeros((3 * len(is_content) * explain, 3), np.int32)
+        found = Differences()
+        if not hasattr(own, "scratch"):
+            own.scratch = np.zeros((3 * len(is_content), 3), np.int32)
         for word in first + np.flatnonzero(candidates[first : first + len(bounds) - 1]):
             part = slice(bounds[word - first], bounds[word - first + 1])
-            usage = _Usage(text, contexts, sides, all_places[part], all_owners[part])
+            usage = Usage(text, contexts, sides, all_places[part], all_owners[part])
             if (row := usage.test()) is None:
                 continue
             if explain:
@@ -107,10 +120,10 @@ def compare_contexts(
                     sides.in_b,
                     is_content,
                     WINDOW,
-                    scratch,
+                    own.scratch,
                 )
                 row |= {"partner": phrase[0], "partner_place": phrase[1], "partner_side": phrase[2]}
-                row["rests_on"] = usage.decisive_source(row["effect"]) if row["z"] > 2 else -1
+                row["rests_on"] = usage.decisive_source(row["effect"], row["z"]) if row["z"] > 2 else -1
                 found.collocates.append(np.column_stack([np.full(len(listed), word), listed]))
                 found.typical += [(word, *place) for place in usage.typical_places()]
             found.words.append(row | {"word": word})
@@ -151,7 +164,7 @@ def _ranked(rows: list[dict[str, Any]], text: Text) -> pd.DataFrame:
     return table
 
 
-class _Usage:
+class Usage:
     """One word's contexts: a row per article that holds it, A's first."""
 
     def __init__(
@@ -205,26 +218,21 @@ class _Usage:
         codes, which, sizes = np.unique(keys, return_inverse=True, return_counts=True)
         return codes, _sum_rows(values, which, len(codes)), sizes
 
-    def decisive_source(self, effect: float) -> int:
-        """A source, one of several on its side, without which over half of the effect goes; or -1."""
+    def decisive_source(self, effect: float, z: float) -> int:
+        """A source, one of several on its side, without which the effect halves and z is under 3; or -1."""
         sides = self.sides
-        if sides.groups is not None:
+        if sides.groups is not None or not any(sides.has_several_sources):
             return -1
         lengths = np.einsum("ij,ij->i", self.rows, self.rows)[:, None]
         codes, sums, sizes = self._sums_by(sides.sources, np.hstack([self.rows, lengths]))
         in_b, lowest, source = codes >= len(self.text), effect / 2, -1
-        for side in (False, True):
-            own, other = in_b == side, in_b != side
-            if not sides.has_several_sources[side]:
-                continue
-            rest, left, against = (
-                sums[own].sum(0) - sums[own],
-                sizes[own].sum() - sizes[own],
-                sums[other].sum(0),
-            )
-            without = effect_of(
-                rest[:, :-1], rest[:, -1], np.maximum(left, 2), against[:-1], against[-1], sizes[other].sum()
-            )
+        for side in np.flatnonzero(sides.has_several_sources):
+            own = in_b == side
+            n_own, n_other, other = sizes[own].sum(), sizes[~own].sum(), sums[~own].sum(0)
+            rest, left = sums[own].sum(0) - sums[own], np.maximum(n_own - sizes[own], 2)
+            without = effect_of(rest[:, :-1], rest[:, -1], left, other[:-1], other[-1], n_other)
+            error = effect / z * (1 / left + 1 / n_other) / (1 / n_own + 1 / n_other)
+            without[without >= 3 * error] = np.inf
             without[left < MIN_ARTICLES // 2] = -np.inf
             if without.min() < lowest:
                 lowest, source = without.min(), codes[own][without.argmin()] % len(self.text)

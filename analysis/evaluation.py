@@ -21,11 +21,13 @@ Doubles = NDArray[np.float64]
 
 
 def evaluate(database: Database, spaces: Sequence[str], tests: Sequence[SimilarityTest]) -> list[int]:
-    """Score stored spaces, all of them if none is named. Returns a run id per test."""
+    """Score stored spaces; if none is named, all but the comparisons'. Returns a run id per test."""
     found = {}
     with database.read() as session:
+        # A comparison's spaces know few words, and would leave few pairs for all to be scored on.
         names = list(dict.fromkeys(spaces)) or session.column(
-            "select space from spaces where has_vectors order by run_id"
+            """select space from spaces join runs using (run_id) where has_vectors
+               qualify rank() over (order by command = 'compare') = 1 order by run_id"""
         )
         for about in [describe_space(session, name) for name in names or [None]]:
             tries = spellings(session, [word for test in tests for word in test.words], about["unit"])
@@ -44,7 +46,7 @@ def score_and_store(
             run = _run(session, command, list(found), test)
             earlier = runs.find(session, "evaluation", str(run.name))
             run.replace = bool(earlier and earlier["is_stale"])
-            if earlier and run.is_done(session):
+            if run.is_done(session) and earlier:
                 run_ids[test.digest] = earlier["run_id"]
                 continue
         pairs = pd.DataFrame(test.pairs, columns=["word_1", "word_2", "human"])

@@ -22,7 +22,7 @@ class ArticleWriter:
         self._lexicons: dict[str, Lexicon] = {}
         self._waiting: dict[tuple[str, bool], list[tuple[int, int, Article]]] = defaultdict(list)
         self._characters = 0
-        self._batch = min(24_000_000, limits().memory // 100) // (20 if tagger else 1)
+        self._batch = min(8_000_000, limits().memory // 100) // (20 if tagger else 1)
         # Ids of dropped articles that a result still names are not used again.
         self.next_id = 1 + session.value(
             """select coalesce(max(article_id), 0) from (

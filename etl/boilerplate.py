@@ -97,9 +97,9 @@ def _forms(session: Session) -> pd.DataFrame:
                    regexp_matches(spelling, '^[.!?…。！？।]+$') as is_stop,
                    regexp_matches(spelling, '[.!?…。！？।:;,—–]$|^-+$') as is_pause,
                    regexp_matches(spelling, '^[\p{Pe}\p{Pi}\p{Pf}"'']$') as is_closer,
-                   regexp_matches(spelling, '^[\p{Pd}|•·:()\[\]]+$') as is_separator
+                   regexp_matches(spelling, '^[\p{Pd}|/•·:()\[\]]+$') as is_separator
             from (
-                select *, if(regexp_matches(form, '^\d|/'), '*', coalesce(form, '')) as spelling
+                select *, if(regexp_matches(form, '^\d|./'), '*', coalesce(form, '')) as spelling
                 from range(0, (select max(form_id) + 1 from forms)) ids(form_id) left join forms using (form_id)
             ) order by form_id"""
     )

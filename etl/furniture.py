@@ -16,6 +16,8 @@ from ..warehouse.tokens import NEW_LINE, Tokens, offsets, ranges
 
 MIN_ARTICLES = 5
 LINE_SHARE = 0.002  # of a source's articles, for a line that is a whole sentence
+TAG_SHARE = 0.01  # of a source's titles
+EVIDENCE = 14  # −ln of the chance that a trigram keeps to its place by accident
 LOYALTY = 0.7  # share of a trigram's occurrences that must be in its place
 LONGEST_FRAGMENT, LONGEST_SIGN_OFF, EDGE = 60, 150, 8  # tokens
 NO_PUNCTUATION, CAPITALS = "(no closing punctuation)", "(all capitals)"
@@ -34,7 +36,7 @@ class Shapes:
     is_stop: Flags  # can end a sentence
     is_pause: Flags  # can end a line of prose or verse
     is_closer: Flags  # a closing quote or bracket
-    is_separator: Flags  # a dash, bar, colon or bracket
+    is_separator: Flags  # a dash, bar, slash, colon or bracket
 
 
 @dataclass
@@ -87,6 +89,10 @@ class Lines:
     @cached_property
     def line_of(self) -> NDArray[np.int32]:
         return np.repeat(np.arange(len(self.first), dtype=np.int32), self.length)
+
+    @cached_property
+    def top_bits(self) -> Ints:
+        return (self.trigrams >> np.uint64(44)).view(np.int64)
 
     @cached_property
     def trigrams(self) -> Keys:
@@ -161,26 +167,22 @@ def _repeated_lines(lines: Lines) -> Ints:
     return np.flatnonzero(~lines.is_title & (articles[codes] >= needed))
 
 
-def _loyal(
-    lines: Lines, places: Ints, evidence: NDArray[np.float64], needed: float | NDArray[np.float64]
-) -> tuple[Ints, Ints]:
-    """Those of `places` whose trigram recurs there and is seldom elsewhere, each with its number of articles.
+def _loyal(lines: Lines, places: Ints, evidence: NDArray[np.float64]) -> tuple[Ints, Ints]:
+    """All the places of the trigrams that recur in `places` and seldom elsewhere, with their article counts.
 
     `evidence` is, per place, −ln of the chance that a trigram of that article would fall there anyway.
     """
     codes, distinct, articles = _articles_with(lines.trigrams[places], lines.article[lines.line_of[places]])
-    here = np.bincount(codes, minlength=len(distinct))
-    is_common = (articles >= MIN_ARTICLES) & (np.bincount(codes, evidence, len(distinct)) >= 14)
+    is_common = (articles >= MIN_ARTICLES) & (np.bincount(codes, evidence, len(distinct)) >= EVIDENCE)
+    here, articles = np.bincount(codes, minlength=len(distinct))[is_common], articles[is_common]
     # A table on the hashes' top bits spares most tokens the exact look-up.
     sieve = np.zeros(2**20, bool)
     sieve[distinct[is_common] >> np.uint64(44)] = True
-    likely = lines.trigrams[sieve[(lines.trigrams >> np.uint64(44)).view(np.int64)]]
-    found = pd.Index(distinct[is_common]).get_indexer(likely)
-    is_common[is_common] = (
-        here[is_common] >= LOYALTY * np.bincount(found + 1, minlength=is_common.sum() + 1)[1:]
-    )
-    is_kept = is_common[codes] & (articles[codes] >= needed)
-    return places[is_kept], articles[codes][is_kept]
+    likely = np.flatnonzero(sieve[lines.top_bits])
+    which = pd.Index(distinct[is_common]).get_indexer(lines.trigrams[likely])
+    likely, which = likely[which >= 0], which[which >= 0]
+    is_loyal = (here >= LOYALTY * np.bincount(which, minlength=len(here)))[which]
+    return likely[is_loyal], articles[which[is_loyal]]
 
 
 def _window(lines: Lines, places: Ints) -> tuple[Ints, Ints]:
@@ -189,10 +191,19 @@ def _window(lines: Lines, places: Ints) -> tuple[Ints, Ints]:
 
 
 def _by_trigram(lines: Lines, rule: str, is_chosen: Flags, evidence: NDArray[np.float64]) -> Marks:
-    """The chosen lines that hold a trigram which keeps to such lines, named for the commonest."""
+    """The chosen lines that hold a trigram which keeps to such lines, named for the commonest.
+
+    A trigram that opens with a separator, as credits do, marks its other short lines too.
+    """
     # A line's last token says how the line ends, which is how it may have been chosen.
     places = ranges(lines.first[is_chosen], lines.length[is_chosen] - 1)
-    places, articles = _loyal(lines, places, evidence[lines.line_of[places]], MIN_ARTICLES)
+    places, articles = _loyal(lines, places, evidence[lines.line_of[places]])
+    line = lines.line_of[places]
+    is_credit = lines.shapes.is_separator[lines.tokens.forms[_window(lines, places)[0]]]
+    is_credit &= (
+        (articles >= 2 * MIN_ARTICLES) & (lines.length[line] <= LONGEST_FRAGMENT) & ~lines.is_title[line]
+    )
+    places, articles = (each[is_chosen[line] | is_credit] for each in (places, articles))
     places = places[np.argsort(-articles, kind="stable")]
     marked, best = np.unique(lines.line_of[places], return_index=True)
     return lines.whole(rule, marked.astype(np.int64), _window(lines, places[best]))
@@ -206,8 +217,9 @@ def _tags(lines: Lines, rule: str, is_chosen: Flags, at_end: bool) -> Marks:
     places = places[lines.shapes.is_separator[lines.tokens.forms[places]]]
     # The trigram that has the separator at its inner end, and so says nothing of the text beyond it.
     places = np.minimum(places + 1, lines.end[lines.line_of[places]] - 1) if at_end else places - 1
-    needed = 0.01 * lines.source_size[lines.line_of[places]] * at_end
-    places, _ = _loyal(lines, places, np.full(len(places), 3.0), needed)
+    loyal, articles = _loyal(lines, places, np.full(len(places), 3.0))
+    needed = TAG_SHARE * lines.source_size[lines.line_of[loyal]] * at_end
+    places = np.intersect1d(places, loyal[articles >= needed])
     places = places if at_end else places[::-1]
     marked, inner = np.unique(lines.line_of[places], return_index=True)
     first, end = _window(lines, places[inner])

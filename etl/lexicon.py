@@ -9,13 +9,15 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..warehouse.session import Session
-from ..warehouse.tokens import GLUED, NEW_LINE, SPACE, offsets, ranges
+from ..warehouse.tokens import GLUED, NEW_LINE, SPACE, offsets
 from .lemmas import Form, Token, analyse
 from .tokenizer import normalised, split_chunk
 
 # Per token its form id and spacing, and per text its number of tokens.
 Encoded = tuple[NDArray[np.int32], NDArray[np.int8], NDArray[np.int64]]
 MAX_CACHED = 1_500_000
+# Replacing these first takes half the time of Arrow's Unicode-aware split.
+OTHER_SPACES = r"[\x1c-\x1f\x85\xa0\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}]"
 
 
 class Lexicon:
@@ -40,15 +42,14 @@ class Lexicon:
         """Tokenise NFC texts. Arrow cuts them at spaces, so Python sees each distinct chunk only once."""
         self._begin()
         lines = pc.split_pattern(pa.array(texts, pa.large_string()), "\n")
-        pieces = pc.utf8_split_whitespace(lines.flatten())
+        pieces = pc.ascii_split_whitespace(pc.replace_substring_regex(lines.flatten(), OTHER_SPACES, " "))
         chunks = pc.dictionary_encode(pieces.flatten())
         cached = self._chunks.get
         known = [cached(chunk) or self._encode_chunk(chunk) for chunk in chunks.dictionary.to_pylist()]
-        sizes = np.fromiter(map(len, known), np.int32, len(known))
-        flat = np.fromiter(chain.from_iterable(known), np.int32)
-        which = chunks.indices.to_numpy()
-        chunk_starts = offsets(sizes[which])
-        forms = flat[ranges(offsets(sizes)[which], sizes[which])]
+        bounds = offsets(np.fromiter(map(len, known), np.int32, len(known))).astype(np.int32)
+        flat = np.fromiter(chain.from_iterable(known), np.int32, bounds[-1])
+        spread = pa.ListArray.from_arrays(bounds, flat).take(chunks.indices)
+        forms, chunk_starts = spread.flatten().to_numpy(), spread.offsets.to_numpy()
         line_starts = chunk_starts[pieces.offsets.to_numpy()]
         spacing = np.full(len(forms) + 1, GLUED, np.int8)
         spacing[chunk_starts], spacing[line_starts] = SPACE, NEW_LINE

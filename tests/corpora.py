@@ -2,9 +2,15 @@
 
 import json
 import random
+import re
+from collections import Counter
 from datetime import date, timedelta
 from itertools import product
 from pathlib import Path
+
+import numpy as np
+
+from lexhouse.warehouse.text import Text
 
 FUNCTION = ["the", "of", "and", "in", "to"]
 _SYLLABLES = ["ba", "do", "ke", "li", "mu", "no", "pa", "ri", "su", "ve"]
@@ -51,3 +57,27 @@ def topic_pairs(path):
     lines += [f"{TOPICS[t][i]}\t{TOPICS[t - 1][i + 1]}\t0" for t in range(8) for i in (4, 6)]
     Path(path).write_text("\n".join(lines) + "\n")
     return Path(path)
+
+
+def text_of(documents):
+    """A Text of lists of words, as the warehouse would hand it out."""
+    counts = Counter(word for document in documents for word in document)
+    vocabulary = sorted(counts, key=lambda word: (-counts[word], word))
+    ids = {word: at for at, word in enumerate(vocabulary)}
+    starts = np.cumsum([0, *map(len, documents)])
+    return Text(
+        words=np.array([ids[word] for document in documents for word in document], np.int32),
+        starts=starts,
+        vocabulary=vocabulary,
+        counts=np.array([counts[word] for word in vocabulary], np.int64),
+        is_open_class=np.array([word not in FUNCTION for word in vocabulary], bool),
+        is_lexical=np.ones(len(vocabulary), bool),
+        is_name=np.zeros(len(vocabulary), bool),
+        article_ids=np.arange(len(documents), dtype=np.int32),
+        token_starts=starts,
+        is_word=np.full(starts[-1] // 8 + 1, 255, np.uint8),
+    )
+
+
+def words_in(rows):
+    return [re.findall(r"\w+", f"{row['title']} {row['text']}".lower()) for row in rows]

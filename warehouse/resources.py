@@ -8,7 +8,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from threading import Semaphore
 from typing import TypeVar
 
 from .errors import LexhouseError
@@ -22,6 +23,11 @@ GIB = 2**30
 class Limits:
     threads: int
     memory: int
+
+    @cached_property
+    def free(self) -> Semaphore:
+        """The threads that are not at work."""
+        return Semaphore(self.threads)
 
 
 _current: ContextVar[Limits | None] = ContextVar("limits", default=None)
@@ -86,11 +92,33 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
     if threads == 1:
         yield from map(work, items)
         return
+    free = limits().free
+
+    def in_turn(item: Item) -> Result:
+        with free:
+            return work(item)
+
     with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[Result]] = deque()
         for item in items:
-            running.append(pool.submit(work, item))
+            running.append(pool.submit(in_turn, item))
             if len(running) > 2 * threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+def alongside(work: Callable[[], Result]) -> Callable[[], Result]:
+    """Start one-threaded work on a thread that `in_parallel` does without meanwhile. Returns what waits for it."""
+    own = limits()
+    if own.threads == 1:
+        return work
+
+    def run() -> Result:
+        with own.free, limited(1, own.memory):
+            return work()
+
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(run)
+    pool.shutdown(wait=False)
+    return future.result

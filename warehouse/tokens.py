@@ -30,13 +30,17 @@ class Tokens:
 
 def offsets(lengths: NDArray[np.integer]) -> NDArray[np.int64]:
     """Where each of some runs starts, and then the total length."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    starts[1:] = lengths
+    return np.cumsum(starts, out=starts)
 
 
 def ranges(firsts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.int64]:
     """The concatenation of `arange(first, first + length)` for each pair."""
     starts = offsets(lengths)
-    return np.repeat(firsts - starts[:-1], lengths) + np.arange(starts[-1])
+    result = np.repeat(firsts - starts[:-1], lengths)
+    result += np.arange(starts[-1])
+    return result
 
 
 def member_ids(session: Session, subcorpus: str | None) -> NDArray[np.int32]:

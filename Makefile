@@ -1,0 +1,31 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint
+
+demo: $(VENV)/.run
+	$(BIN)/lexhouse demo -w demo.duckdb
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -q -n 2
+
+# mypy wants the package in a folder of its own name.
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	links=$$(mktemp -d) && ln -s "$(CURDIR)" "$$links/lexhouse" && cd "$$links" && \
+	"$(abspath $(BIN))/mypy" --config-file lexhouse/pyproject.toml -p lexhouse; \
+	status=$$?; rm -r "$$links"; exit $$status
+
+$(BIN)/pip:
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lexhouse needs Python 3.11 or newer: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q -e .
+	touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q -e ".[dev]"
+	touch $@ $(VENV)/.run

@@ -1,0 +1,233 @@
+"""What a researcher would write with pandas, scikit-learn and gensim instead: `plain.py STEP FOLDER ARGUMENTS`.
+
+Each step is a process of its own, as a lexhouse command is, and keeps what it makes in FOLDER.
+"""
+
+import gzip
+import os
+import re
+import sys
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+WORD = re.compile(r"\w+(?:[-'’]\w+)*|[^\w\s]")
+SETTINGS = {
+    "sg": 1,
+    "vector_size": 128,
+    "sample": 1e-4,
+    "alpha": 0.05,
+    "min_count": 3,
+    "workers": os.cpu_count(),
+}
+
+
+def read(path):
+    if ".vert" in path:
+        rows = []
+        with gzip.open(path, "rt") as lines:
+            for line in lines:
+                if line.startswith("<doc"):
+                    rows.append(dict(re.findall(r'(\w+)="(.*?)"', line)) | {"tokens": [], "lemmas": []})
+                elif "\t" in line:
+                    form, lemma, _ = line.split("\t")
+                    rows[-1]["tokens"].append(form.lower())
+                    rows[-1]["lemmas"].append(lemma)
+        return pd.DataFrame(rows).assign(text=lambda frame: frame["tokens"].str.join(" "))
+    import simplemma
+
+    frame = (
+        pd.read_parquet(path)
+        if path.endswith(".parquet")
+        else pd.read_json(path, lines=True, convert_dates=False)
+    )
+    frame["tokens"] = [WORD.findall(text.lower()) for text in frame.get("title", "") + " " + frame["text"]]
+    lemma = {word: simplemma.lemmatize(word, "en") for word in set().union(*frame["tokens"])}
+    return frame.assign(lemmas=[[lemma[word] for word in words] for words in frame["tokens"]])
+
+
+def stored(*columns):
+    return pd.read_parquet("corpus.parquet", columns=list(columns))
+
+
+def load(*paths):
+    pd.concat(map(read, paths), ignore_index=True).to_parquet("corpus.parquet")
+
+
+def stats():
+    for column in ("tokens", "lemmas"):
+        counts = stored(column)[column].explode().value_counts()
+        print(counts.sum(), len(counts), counts[counts > 1].agg(["sum", "size"]))
+
+
+def frequency(word):
+    frame = stored("source", "tokens")
+    print(frame.assign(n=[(words == word).sum() for words in frame["tokens"]]).groupby("source")["n"].sum())
+
+
+def export():
+    stored("source", "tokens").explode("tokens").value_counts().to_csv("frequencies.csv")
+
+
+def around(word, width):
+    for words in stored("tokens")["tokens"]:
+        for at in np.flatnonzero(words == word):
+            yield words[max(0, at - width) : at], words[at + 1 : at + 1 + width]
+
+
+def kwic(word):
+    for left, right in around(word, 8):
+        print(*left, word, *right)
+
+
+def cooccurrences(word):
+    print(Counter(each for sides in around(word, 5) for side in sides for each in side))
+
+
+def aligned(frame, a, b):
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    frame = frame[frame["source"].isin([a, b])].reset_index(drop=True)
+    if "date" not in frame:
+        return frame
+    vectors = TfidfVectorizer(sublinear_tf=True, stop_words="english").fit_transform(frame["text"])
+    days, kept = pd.to_datetime(frame["date"], format="mixed", errors="coerce"), set()
+    for day, rows in frame[frame["source"] == a].groupby(days).groups.items():
+        near = frame.index[(frame["source"] == b) & ((days - day).abs().dt.days <= 3)]
+        one, other = (vectors[rows] @ vectors[near].T >= 0.185).nonzero()
+        kept |= {*rows[one], *near[other]}
+    return frame.loc[sorted(kept)]
+
+
+def align(a, b):
+    print(len(aligned(stored("source", "date", "text"), a, b)))
+
+
+def corpus_file(documents, name):
+    with open(name, "w") as file:
+        file.writelines(" ".join(word for word in words if word[0].isalnum()) + "\n" for words in documents)
+    return name
+
+
+def skipgram(epochs):
+    from gensim.models import Word2Vec
+
+    Word2Vec(
+        corpus_file=corpus_file(stored("tokens")["tokens"], "all.txt"), epochs=int(epochs), **SETTINGS
+    ).wv.save("sg.kv")
+
+
+def compare(a, b):
+    from gensim.models import Word2Vec
+
+    frame = aligned(pd.read_parquet("corpus.parquet", filters=[("source", "in", [a, b])]), a, b)
+    frame[["source", "text"]].to_parquet("compared.parquet")
+    sides = [frame["tokens"][frame["source"] == side] for side in (a, b)]
+    model = Word2Vec(corpus_file=corpus_file(sides[0], "a.txt"), epochs=15, **SETTINGS)
+    before = pd.DataFrame(model.wv.vectors.copy(), model.wv.index_to_key)
+    model.build_vocab(corpus_file=corpus_file(sides[1], "b.txt"), update=True)
+    model.train(corpus_file="b.txt", total_words=model.corpus_total_words, epochs=5)
+    n_a, n_b = (side.explode().value_counts() for side in sides)
+    shift = pd.Series(np.linalg.norm(model.wv[before.index] - before, axis=1), before.index)
+    table = pd.DataFrame(
+        {"shift": shift, "total": n_a + n_b, "gap": np.log(n_a / n_a.sum() / (n_b / n_b.sum()))}
+    ).dropna()
+    print(
+        table.corr(),
+        table[(table["gap"].abs() < 0.1) & (table > table.mean())[["shift", "total"]].all(axis=1)],
+    )
+
+
+def classify():
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.model_selection import cross_val_score
+    from sklearn.pipeline import make_pipeline
+    from sklearn.svm import LinearSVC
+
+    frame, model = (
+        pd.read_parquet("compared.parquet"),
+        make_pipeline(TfidfVectorizer(ngram_range=(1, 2)), LinearSVC()),
+    )
+    print(cross_val_score(model, frame["text"], frame["source"], cv=10).mean())
+
+
+def window_counts(window):
+    from scipy.sparse import coo_array
+
+    tokens = stored("tokens")["tokens"].explode()
+    ids, article = pd.factorize(tokens, use_na_sentinel=False)[0], tokens.index.to_numpy()
+    counts = np.bincount(ids)
+    total = coo_array((len(counts),) * 2, dtype=np.float32).tocsr()
+    for d in range(1, window + 1):
+        same = article[d:] == article[:-d]
+        total += coo_array(
+            (np.full(same.sum(), window + 1 - d, np.float32), (ids[d:][same], ids[:-d][same])), total.shape
+        ).tocsr()
+    kept = np.argsort(-counts)[: (counts > 1).sum()]
+    return total[kept][:, kept]
+
+
+def counted(method):
+    from scipy.sparse import hstack, save_npz
+
+    before = window_counts(4 if method == "coals" else 5)
+    table = (
+        hstack([before, before.T])
+        if method == "hal"
+        else (before + before.T)[:, : 14_000 if method == "coals" else None].tocoo()
+    )
+    if method != "hal":
+        total, r, c = (
+            table.sum(dtype=float),
+            table.sum(1).astype(float)[table.row],
+            table.sum(0).astype(float),
+        )
+        if method == "coals":
+            c = c[table.col]
+            table.data = np.sqrt(
+                ((total * table.data - r * c) / np.sqrt(r * (total - r) * c * (total - c))).clip(0)
+            )
+        else:
+            table.data = np.log(table.data / r / (c**0.75 / (c**0.75).sum())[table.col]).clip(0)
+        table.eliminate_zeros()
+    save_npz(method, table.tocsr().astype(np.float32), compressed=False)
+
+
+def lsa():
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    counts = (
+        CountVectorizer(analyzer=list, dtype=np.float32).fit_transform(stored("tokens")["tokens"]).T.tocsr()
+    )
+    counts = counts[np.asarray(counts.sum(1)).ravel() > 1].tocoo()
+    shares = counts.data / np.bincount(counts.row, counts.data)[counts.row]
+    weight = 1 + np.bincount(counts.row, shares * np.log(shares)) / np.log(counts.shape[1])
+    counts.data = (np.log2(1 + counts.data) * weight[counts.row]).astype(np.float32)
+    np.save("lsa", TruncatedSVD(min(300, counts.shape[1] - 1)).fit_transform(counts.tocsr()))
+
+
+def neighbors(word):
+    from gensim.models import KeyedVectors
+
+    print(KeyedVectors.load("sg.kv").most_similar(word))
+
+
+def sparse_neighbors():
+    from scipy.sparse import load_npz
+    from sklearn.metrics.pairwise import cosine_similarity
+
+    space = load_npz("hal.npz")
+    print(np.argsort(-cosine_similarity(space[[500]], space)[0])[:10])
+
+
+def evaluate(file):
+    from gensim.models import KeyedVectors
+
+    print(KeyedVectors.load("sg.kv").evaluate_word_pairs(file))
+
+
+if __name__ == "__main__":
+    os.chdir(sys.argv[2])
+    globals()[sys.argv[1]](*sys.argv[3:])
