@@ -73,7 +73,7 @@ class Warehouse:
             return readings.stats(session, subcorpus, comparison, by)
 
     def boilerplate(self, *, add: Names = (), exempt: Names = (), forget: Names = ()) -> DataFrame:
-        """What comparisons leave out. A line that holds a pattern given to `add` goes, and to `exempt` stays."""
+        """What comparisons leave out. A line with a pattern of `add` goes, and one of `exempt` stays."""
         if add or exempt or forget:
             from .etl.boilerplate import set_patterns
 
@@ -82,8 +82,8 @@ class Warehouse:
         return self._frame("from boilerplate order by tokens desc, source, pattern")
 
     def override(
-        self, *, lemmas: File | None = None, function_words: File | None = None, content_words: File | None = None,
-        lang: str | None = None, clear: bool = False,
+        self, *, lemmas: File | None = None, function_words: File | None = None,
+        content_words: File | None = None, lang: str | None = None, clear: bool = False,
     ) -> DataFrame:  # fmt: skip
         """Lay lemmas and word classes from files over the forms. Returns all overrides."""
         if lemmas or function_words or content_words or clear:
@@ -104,8 +104,8 @@ class Warehouse:
     # Two sources
 
     def align(
-        self, a: str, b: str, *, name: str | None = None, keep_boilerplate: bool = False, replace: bool = False,
-        threads: int | None = None, **options: Any,
+        self, a: str, b: str, *, name: str | None = None, keep_boilerplate: bool = False,
+        replace: bool = False, threads: int | None = None, **options: Any,
     ) -> DataFrame:  # fmt: skip
         """Pair the articles that tell the same story. Returns the rows of `alignment_sides`."""
         from .etl import alignment
@@ -170,7 +170,7 @@ class Warehouse:
         return self._named("from differences where comparison = ? order by rank, q, z desc, word", made[0])
 
     def explain(self, word: str, *, comparison: str | None = None) -> dict[str, DataFrame]:
-        """One word in a comparison: the frames `overview`, `collocates`, `neighbors`, `lines` and `stories`."""
+        """A word in a comparison: `overview`, `collocates`, `neighbors`, `lines` and `stories`."""
         from .warehouse import readings
 
         with self._reading() as session:
@@ -217,8 +217,9 @@ class Warehouse:
     # Spaces
 
     def train(
-        self, method: str, *, name: str | None = None, subcorpus: str | None = None, update: str | None = None,
-        phrases: File | None = None, replace: bool = False, threads: int | None = None, **options: Any,
+        self, method: str, *, name: str | None = None, subcorpus: str | None = None,
+        update: str | None = None, phrases: File | None = None, replace: bool = False,
+        threads: int | None = None, **options: Any,
     ) -> DataFrame:  # fmt: skip
         """Build a space by skipgram, hal, coals, lsa or ppmi. Returns its row of `spaces`."""
         from .analysis.training import train
@@ -259,8 +260,9 @@ class Warehouse:
 
     def grid(
         self, *, preset: str | None = None, config: File | None = None, subcorpus: str | None = None,
-        test: Names | File = (), test_columns: Names | None = None, prefix: str = "", keep_vectors: bool = False,
-        scheduler: str | None = None, replace: bool = False, threads: int | None = None,
+        test: Names | File = (), test_columns: Names | None = None, prefix: str = "",
+        keep_vectors: bool = False, scheduler: str | None = None, replace: bool = False,
+        threads: int | None = None,
     ) -> DataFrame:  # fmt: skip
         """Build and score many spaces, resuming where it stopped: the rows of `evaluations`."""
         from .analysis.grid import read_designs, run_grid
@@ -328,14 +330,14 @@ class Warehouse:
             return run_sql(database, query, write, arrow)
 
     def export(self, what: str, output: File, *, comparison: str | None = None) -> int:
-        """Write a table or a query to .csv, .tsv, .json, .parquet, .xlsx, .md or .tex. Returns the row count."""
+        """Write a table or query as .csv, .tsv, .json, .parquet, .xlsx, .md or .tex; count its rows."""
         from .warehouse.queries import export
 
         with self._limits() as database:
             return export(database, what, Path(output), comparison)
 
     def plot(self, kind: str, output: File, **choices: Any) -> Path:
-        """Draw a figure to .png, .svg or .pdf. `choices` are `comparison`, `study`, `space`, `test` and `words`."""
+        """Draw to .png, .svg or .pdf. `choices` are `comparison`, `study`, `space`, `test` and `words`."""
         from .report.plots import plot
 
         with self._limits() as database:
@@ -363,7 +365,8 @@ class Warehouse:
     def runs(self) -> DataFrame:
         """Every command that wrote something, and whether its result is stale."""
         return self._frame(
-            """select run_id, command, kind, name, date_trunc('second', started) as started, seconds, is_stale, is_dropped, settings, versions
+            """select run_id, command, kind, name, date_trunc('second', started) as started, seconds,
+                      is_stale, is_dropped, settings, versions
                from runs order by run_id"""
         )
 
@@ -375,7 +378,7 @@ class Warehouse:
             return rename(session, old, new)
 
     def drop(self, name: str, *, kind: str | None = None, force: bool = False) -> DataFrame:
-        """Remove a source, subcorpus or result. `force` is needed for a source, or if anything depends on it."""
+        """Remove a source, subcorpus or result. A source, or a name with dependants, takes `force`."""
         from .warehouse.removal import drop
 
         with self._writing() as session:

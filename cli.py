@@ -236,7 +236,7 @@ def override(
 @command(settings.Alignment)
 def align(
     wh: Warehouse, a: str, b: str, name: Name = None,
-    keep_boilerplate: Annotated[bool, Option("--keep-boilerplate", help="Do not leave out page furniture.")] = False,
+    keep_boilerplate: Annotated[bool, Option("--keep-boilerplate", help="Keep page furniture.")] = False,
     replace: Replace = False, format: Format = "table", **options: Any,
 ) -> None:  # fmt: skip
     """Pair the articles of two subcorpora that tell the same story.

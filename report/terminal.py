@@ -25,7 +25,7 @@ def neighbors(_: Session, frame: DataFrame) -> list[str]:
 
 
 def tell(path: Path, text: Callable[..., list[str]], *arguments: Any) -> None:
-    """Print the lines of `text(session, *arguments)`. The file is closed first, as a pager may keep us waiting."""
+    """Print the lines of `text(session, *arguments)`, after closing the file: a pager may keep us waiting."""
     with Database(path).read() as session:
         lines = text(session, *arguments)
     say(*lines)

@@ -1,4 +1,5 @@
 -- Views and macros over the corpus. `comments.toml` says what one row of each is.
+-- Write `case`, never the function `if`, which DuckDB 1.4 cannot read back from a file that 2.0 wrote.
 -- Columns are always qualified inside macros, because a bare name means the parameter.
 
 create view lexicon as
@@ -15,8 +16,8 @@ left join class_overrides c on c.lang = f.lang and c.word = f.word;
 
 create macro form_words(unit := 'form', keep_case := false) as table
 select x.form_id, x.is_punctuation, x.is_open_class,
-       case when unit = 'form' then if(keep_case, x.form, x.word)
-            when unit = 'lemma' then if(keep_case, x.lemma, x.lemma_word)
+       case when unit = 'form' then case when keep_case then x.form else x.word end
+            when unit = 'lemma' then case when keep_case then x.lemma else x.lemma_word end
             else error('The unit is ''form'' or ''lemma''.') end as word
 from lexicon x;
 
@@ -59,7 +60,8 @@ select a.article_id, a.n_words,
             when split = 'none' then ''
             when split = 'year' or a.published_precision = 'day' or (a.published_precision = 'month'
                  and split in ('month', 'quarter')) or split in ('decade', 'century')
-            then date_trunc(if(split in ('source', 'none'), 'year', split), a.published)::date::varchar
+            then date_trunc(case when split in ('source', 'none') then 'year' else split end,
+                            a.published)::date::varchar
        end as part
 from articles a semi join members(subcorpus) m using (article_id);
 
@@ -133,7 +135,8 @@ variants as (
     select * from (values ('form'), ('lemma')) u(unit), (values (false), (true)) o(open_class)
 ),
 types as (
-    select c.part, v.unit, v.open_class, if(v.unit = 'form', x.word, x.lemma_word) as word, sum(c.n) as n
+    select c.part, v.unit, v.open_class, case v.unit when 'form' then x.word else x.lemma_word end as word,
+           sum(c.n) as n
     from counts c join lexicon x using (form_id) join variants v on x.is_open_class or not v.open_class
     group by all
 ),
@@ -164,6 +167,7 @@ having count(*) = len(terms);
 
 -- `places` names a table or CTE of distinct (article_id, position, length). `nearby` looks redundant, but a
 -- join on the article alone is four times cheaper for each token than one on article and position.
+-- `concat` makes an empty context '' in DuckDB 1.4 too, where it would be null.
 create macro concordance(places, width) as table
 with spread as (
     select p.article_id, p.position as start, p.length,
@@ -185,9 +189,9 @@ lines as (
     from pieces p group by all
 )
 select l.article_id, l.start as position, l.length,
-       ltrim(array_to_string(l.pieces[:l.start - l.first], ''), ' ¶') as left_context,
+       ltrim(concat(array_to_string(l.pieces[:l.start - l.first], '')), ' ¶') as left_context,
        ltrim(array_to_string(l.pieces[l.start - l.first + 1:l.start - l.first + l.length], ''), ' ¶') as keyword,
-       ltrim(array_to_string(l.pieces[l.start - l.first + l.length + 1:], '')) as right_context
+       ltrim(concat(array_to_string(l.pieces[l.start - l.first + l.length + 1:], ''))) as right_context
 from lines l;
 
 create macro kwic(word, width, subcorpus := null, unit := 'form') as table

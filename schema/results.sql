@@ -15,7 +15,7 @@ create macro similarity(space, word_1, word_2) as (
         union all select 2, * from vector_cells(space, word_2)
     ),
     products as (
-        select bit_or(_which) as _held_by, if(count(*) = 2, product(_value), 0) as _product
+        select bit_or(_which) as _held_by, case count(*) when 2 then product(_value) else 0 end as _product
         from cells group by _column
     )
     select case when bit_or(_held_by) = 3 then sum(_product) end from products
@@ -148,8 +148,8 @@ where q < 0.05;
 -- `words` is a list of words, or null for every tested word.
 create macro typical_lines(comparison, words, width := 12) as table
 with picked as (
-    select p.*, if(lower(p.word) in (select f.word from forms f where contains(f.word, '_')),
-                   1, len(string_split(p.word, '_')))::integer as length
+    select p.*, case when lower(p.word) in (select f.word from forms f where contains(f.word, '_')) then 1
+                     else len(string_split(p.word, '_')) end::integer as length
     from typical_places p
     where p.comparison = comparison and (words is null or list_contains(words, p.word))
 ),
@@ -170,7 +170,8 @@ wanted as (
     select x.form_id, (q.place - 1)::integer as place, q.length
     from (select unnest(t.parts) as term, unnest(range(1, len(t.parts) + 1)) as place,
                  len(t.parts)::integer as length from terms t) q, setting s, lexicon x
-    where q.term = if(s.unit = 'form', if(s.keep_case, x.form, x.word), if(s.keep_case, x.lemma, x.lemma_word))
+    where q.term = case when s.unit = 'form' and s.keep_case then x.form when s.unit = 'form' then x.word
+                        when s.keep_case then x.lemma else x.lemma_word end
 ),
 found as (
     select c.side, t.article_id, t.position - w.place as position, w.length

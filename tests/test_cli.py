@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 from corpora import articles, topic_pairs, write_jsonl
-
 from lexhouse import __version__
 from lexhouse.cli import main
 from lexhouse.warehouse.session import literal
@@ -87,7 +86,8 @@ def test_table_csv_and_json_hold_the_same_rows(compared, run, command):
 
 def test_sql_prints_any_type(empty, run):
     query = """select sum(2::bigint), date '2020-03-04', null::int, interval 2 day, [{'a': 1}], map {1: 2},
-                      '101'::bit, 5::bignum, uuid '00000000-0000-0000-0000-000000000001', union_value(n := 3)"""
+                      '101'::bit, 5::bignum, uuid '00000000-0000-0000-0000-000000000001',
+                      union_value(n := 3)"""
     (record,) = json.loads(run("sql", query, "--format", "json"))
     uuid = "00000000-0000-0000-0000-000000000001"
     assert list(record.values()) == [

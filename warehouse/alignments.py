@@ -17,7 +17,7 @@ class Aligned:
     tables: dict[str, Any] = field(default_factory=dict)  # rows by table; none if it is stored already
 
     def store(self, session: Session) -> int | None:
-        """Returns its run's id. The same alignment from another process is shared, so as not to stale its users."""
+        """Returns its run's id. If another process has just stored the same alignment, it is shared."""
         stored = runs.find(session, "alignment", str(self.run.name))
         if not self.tables or (stored and not self.run.replace and self.run.repeats(stored)):
             return stored["run_id"] if stored else None

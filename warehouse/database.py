@@ -122,7 +122,7 @@ class Database:
             except duckdb.Error as error:
                 if isinstance(error, duckdb.ConnectionException) or "file handle conflict" in str(error):
                     raise LexhouseError(
-                        f"This program has its own DuckDB connection to {self.path}. Close it, then try again."
+                        f"This program has its own DuckDB connection to {self.path}. Close it first."
                     ) from error
                 if not re.search("Conflicting lock|Could not set lock|already open in", str(error)):
                     raise LexhouseError(
@@ -148,8 +148,8 @@ class Database:
             )
         if version > install.current_format():
             raise LexhouseError(
-                f"{self.path} has format {version}, and this lexhouse reads up to {install.current_format()}. "
-                "Upgrade lexhouse. The file was left untouched."
+                f"{self.path} has format {version}, and this lexhouse reads up to "
+                f"{install.current_format()}. Upgrade lexhouse. The file was left untouched."
             )
         return version
 

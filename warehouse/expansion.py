@@ -41,8 +41,9 @@ def expand(session: Session, terms: Sequence[str], space: str | None, k: int) ->
     if about["unit"] == "lemma":
         forms = dict(
             session.rows(
-                """select w.word, list(distinct x.word order by x.word) from form_words('lemma', ?) w join lexicon x using (form_id)
-               semi join tokens using (form_id) where w.word in ? group by all""",
+                """select w.word, list(distinct x.word order by x.word)
+                   from form_words('lemma', ?) w join lexicon x using (form_id)
+                   semi join tokens using (form_id) where w.word in ? group by all""",
                 about["keep_case"],
                 [term for _, term, _ in rows],
             )

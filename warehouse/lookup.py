@@ -19,7 +19,8 @@ def describe_space(session: Session, name: str | None) -> dict[str, Any]:
     run = runs.choose(session, "space", name)
     if run["name"] not in stored:
         raise LexhouseError(
-            f'The grid kept only the scores of "{run["name"]}". Repeat it with --keep-vectors, or train that space.'
+            f'The grid kept only the scores of "{run["name"]}". '
+            "Repeat it with --keep-vectors, or train that space."
         )
     return session.records("select * from spaces where space = ?", run["name"])[0]
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def stats(session: Session, subcorpus: str | None, comparison: str | None, by: str | None) -> pd.DataFrame:
-    """The Czech study's corpus table, in its four variants: for a subcorpus, each side, or each value of `by`."""
+    """The Czech study's corpus table in four variants: for a subcorpus, each side, or each value of `by`."""
     if subcorpus is not None and comparison is not None:
         raise LexhouseError("Give a subcorpus or --comparison, not both.")
     if comparison is not None:
@@ -144,7 +144,8 @@ def explain(session: Session, typed: str, comparison: str | None) -> dict[str, p
             word,
         ),
         "neighbors": session.frame(
-            """select stage, row_number() over (partition by stage order by similarity desc, word) as rank, word, similarity
+            """select stage, row_number() over (partition by stage order by similarity desc, word) as rank,
+                      word, similarity
                from (select 'before' as stage, * from neighbors($1, $3, 5)
                      union all select 'after', * from neighbors($2, $3, 5))
                order by stage desc, rank""",
@@ -162,8 +163,8 @@ def explain(session: Session, typed: str, comparison: str | None) -> dict[str, p
                    from comparison_hits($1, $2) qualify rank <= 5
                )
                select side, rank, article_id, source, published, left_context, keyword, right_context
-               from hits join concordance('hits', 12) using (article_id, position) join articles using (article_id)
-               order by side, rank""",
+               from hits join concordance('hits', 12) using (article_id, position)
+               join articles using (article_id) order by side, rank""",
             name,
             word,
         )

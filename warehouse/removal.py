@@ -79,7 +79,8 @@ def _kind_of(session: Session, name: str, kind: str | None) -> str:
     if kind is not None and kind not in KINDS:
         raise unknown("kind", kind, KINDS)
     named = session.rows(
-        """select distinct 'source', source from articles union all select 'subcorpus', subcorpus from subcorpora
+        """select distinct 'source', source from articles
+           union all select 'subcorpus', subcorpus from subcorpora
            union all select kind, name from runs where kind in ? and not is_dropped""",
         list(KINDS),
     )

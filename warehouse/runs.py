@@ -105,7 +105,8 @@ class Run:
         changed = [key for key in settings if settings[key] != earlier["settings"].get(key)]
         if changed:
             old = earlier["settings"].get(changed[0])
-            why = f"with other settings ({flag(changed[0])} was {'not given' if old is None else str(old)[:60]})"
+            was = "not given" if old is None else str(old)[:60]
+            why = f"with other settings ({flag(changed[0])} was {was})"
         elif earlier["is_stale"] or earlier["fingerprint"] != self.fingerprint:
             why = "from inputs that have since changed"
         else:

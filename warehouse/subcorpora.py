@@ -133,12 +133,14 @@ def _fill(session: Session, name: str, condition: str) -> int:
 
 
 def _typed_articles(session: Session) -> str:
-    """A query for the articles, with each field as a column of the narrowest type that holds all its values."""
+    """A query for the articles, with each field as a column of the narrowest type that holds its values."""
     kinds = session.rows(
         r"""select field, case when bool_and(regexp_full_match(value, '-?(0|[1-9]\d{0,17})')) then 'bigint'
-                   when bool_and(regexp_full_match(value, '-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d\d?)?')) then 'double'
+                   when bool_and(regexp_full_match(value, '-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d\d?)?'))
+                   then 'double'
                    when bool_and(lower(value) in ('true', 'false')) then 'boolean' else 'varchar' end
-            from article_fields where lower(field) not in ? and field not in ('year', '') group by all order by 1""",
+            from article_fields
+            where lower(field) not in ? and field not in ('year', '') group by all order by 1""",
         list(OWN_COLUMNS),
     )
     columns = [*OWN_COLUMNS, "coalesce(try_cast(meta ->> 'year' as bigint), year(published)) as year"]

@@ -3,7 +3,6 @@ from datetime import date
 
 import pandas as pd
 import pytest
-
 from lexhouse.report import table
 from lexhouse.warehouse.export import number_text
 

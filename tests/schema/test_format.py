@@ -1,12 +1,12 @@
 """What the file promises: old ones open, everything has a comment, and a bare client reads it all."""
 
 import lzma
+import re
 from pathlib import Path
 
 import duckdb
-import pytest
-
 import lexhouse
+import pytest
 from lexhouse.schema import install
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -22,7 +22,8 @@ CALLS = {
     "aligned_lines": "from aligned_lines('pair', 'bank')",
 }
 PUBLIC = {
-    "articles": "article_id source external_id published published_precision title text title_tokens lang meta",
+    "articles": "article_id source external_id published published_precision title text title_tokens "
+    "lang meta",
     "alignments": "comparison article_a article_b similarity",
     "aligned_titles": "comparison similarity published_a title_a published_b title_b",
     "words": "article_id position form word lemma pos is_open_class is_boilerplate",
@@ -63,6 +64,11 @@ def test_a_file_of_each_format_takes_new_work(old):
     old.train("hal", name="new", subcorpus="early")
     assert old.explain("bank", comparison="pair")["overview"]["q"][0] < 0.05
     assert not old.runs()["is_stale"].any()
+
+
+def test_no_view_or_macro_calls_if_which_older_clients_cannot_read():
+    for name in install.SCRIPTS:
+        assert not re.search(r"\bif\(", Path(install.__file__).with_name(name).read_text("utf-8"))
 
 
 def test_the_public_names_keep_their_columns(empty):

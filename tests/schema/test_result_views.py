@@ -5,12 +5,11 @@ from math import log
 
 import numpy as np
 import pytest
+from lexhouse.warehouse.database import in_memory
+from lexhouse.warehouse.spaces import Space, write_vectors
 from scipy import stats
 from scipy.sparse import csr_array
 from scipy.spatial.distance import cosine
-
-from lexhouse.warehouse.database import in_memory
-from lexhouse.warehouse.spaces import Space, write_vectors
 
 # Both sides have 1,000 words.
 COUNTS = {
@@ -131,7 +130,8 @@ def test_similarity_and_neighbors_are_cosines(session, layout):
     rows = session.rows(f"select word, similarity(space, word, 'b') from {asked}")
     assert dict(rows) == pytest.approx({a: true[a, "b"] for a in words[:8]}, abs=1e-6)
     rows = session.rows(
-        f"select v.word, list(n.word order by similarity desc) from {asked} v, neighbors(v.space, v.word, 3) n group by 1"
+        f"""select v.word, list(n.word order by similarity desc)
+            from {asked} v, neighbors(v.space, v.word, 3) n group by 1"""
     )
     assert dict(rows) == {word: nearest(word) for word in words[:8]}
 

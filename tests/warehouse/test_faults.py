@@ -8,8 +8,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from corpora import articles, write_jsonl
-
+from corpora import write_jsonl
 from lexhouse import LexhouseError
 from lexhouse.cli import app
 
@@ -65,7 +64,7 @@ def start():
             assert process.stdout.readline() == "paused\n", process.stderr.read()
         return process
 
-    write_jsonl("east.jsonl", articles("east", 30, 3))
+    write_jsonl("east.jsonl", [{"source": "east", "text": "The news of the day is good."}])
     yield run
     for process in started:
         process.kill()

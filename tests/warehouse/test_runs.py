@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 from corpora import articles, two_sources, write_jsonl
-
 from lexhouse import LexhouseError
 from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.runs import Inputs, Run
@@ -80,7 +79,7 @@ def test_the_same_text_loaded_in_another_language_does_not_revive_a_result(empty
     empty.load(file, lang="en", source="all")
     empty.train("hal", unit="lemma")
     empty.drop("all", force=True)
-    empty.load(file, lang="xx", source="all")
+    empty.load(file, lang="it", source="all")
     assert results(empty) == {"space hal": True}
 
 

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from corpora import articles, write_jsonl
-
 from lexhouse import LexhouseError
 
 ROWS = [
