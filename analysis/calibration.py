@@ -18,8 +18,8 @@ from ..warehouse.settings import Calibration
 from ..warehouse.text import Text
 from . import comparison, context_test, shifts
 from .comparison import Recipe
-from .context_test import Sides
 from .jobs import run_jobs
+from .usage import Sides
 
 SIZES = (0.15, 0.3, 0.5)
 BANDS = (0, 50, 150, 600)  # occurrences on the side that has fewer
@@ -62,9 +62,7 @@ def one_round(text: Text, sides: Sides, recipe: Recipe, key: Sequence[int]) -> p
     changes = pd.DataFrame({"word": [], "change": [], "size": []})
     fewer = shifts.counts(text, sides.in_b).set_index("word")[["n_a", "n_b"]].min(axis=1)
     if key[2]:
-        is_candidate = (
-            text.is_open_class & text.is_lexical & ~text.is_name & (fewer.to_numpy() >= MIN_OCCURRENCES)
-        )
+        is_candidate = text.is_content & ~text.is_name & (fewer.to_numpy() >= MIN_OCCURRENCES)
         chosen = {}
         for band in range(1, len(BANDS) + 1):
             pool = random.permutation(np.flatnonzero(is_candidate & (np.digitize(fewer, BANDS) == band)))
@@ -97,7 +95,7 @@ def plant(
     its frequency holds and its contexts change. Returns the new text, and the changes that could be made.
     """
     n_b = text.counts_in(np.flatnonzero(in_b))
-    is_free = text.is_open_class & text.is_lexical & ~text.is_name
+    is_free = text.is_content & ~text.is_name
     is_free[list(chosen)] = False
     moves = []
     for word, (change, size) in chosen.items():

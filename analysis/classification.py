@@ -11,13 +11,14 @@ from scipy.sparse import coo_array, csr_array, hstack
 from scipy.sparse.csgraph import connected_components
 
 from ..warehouse import runs, subcorpora
+from ..warehouse.article_terms import article_terms
 from ..warehouse.database import Database
 from ..warehouse.errors import LexhouseError
 from ..warehouse.progress import progress
 from ..warehouse.resources import in_parallel, limited, limits, require_memory
 from ..warehouse.settings import Classification
 from ..warehouse.spaces import row_lengths
-from ..warehouse.text import Text, article_terms
+from ..warehouse.text import Text
 from . import comparison
 from .reprints import find_reprints
 

@@ -21,7 +21,7 @@ def distinctive(
     window: int,
     scratch: NDArray[np.int32],
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Compare, between the sides, the shares of the word's articles in which each neighbour stands by it.
+    """Compare, between the sides, the shares of the word's articles in which each content word is near it.
 
     Returns rows of (side, rank, collocate, articles in A, articles in B), by G²; and the adjacent word
     whose share differs most, as (word, -1 if before or 1 if after, side), with word -1 if none does.
@@ -34,11 +34,9 @@ def distinctive(
         sizes[side] += i == 0 or article != owners[i - 1]
         for other in range(max(starts[article], at - window), min(starts[article + 1], at + window + 1)):
             word = words[other]
-            if word < 0 or other == at:
+            if word < 0 or word == words[at] or not is_content[word]:
                 continue
-            for role in range(2):  # as a collocate, then as the word before or after
-                if not (abs(other - at) == 1 if role else is_content[word] and word != words[at]):
-                    continue
+            for role in range(1 + (abs(other - at) == 1)):  # as a collocate, then as the word before or after
                 key = 3 * word + role * (1 + (other > at))
                 if scratch[key, 2] == 0:
                     touched[n] = key

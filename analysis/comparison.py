@@ -21,7 +21,7 @@ from ..warehouse.spaces import Space, read_space, write_space
 from ..warehouse.text import Text, read_text
 from ..warehouse.tokens import choose_articles, member_ids
 from . import context_test, measures, shifts, skipgram
-from .context_test import Sides
+from .usage import Sides
 
 MIN_ALIGNED_SHARE = 0.1
 
@@ -159,24 +159,25 @@ def compute(material: Material, recipe: Recipe) -> Outcome:
 
 
 def _readable(
-    material: Material, tested: pd.DataFrame, details: context_test.Differences
+    material: Material, tested: pd.DataFrame, details: context_test.Details
 ) -> dict[str, pd.DataFrame]:
     """The context test's ids as words, sources and token positions. An id of -1 becomes null."""
     spelled, side_names = (
         np.array([*material.text.vocabulary, None], object),
         np.array(["a", "b", None], object),
     )
-    words, partners = spelled[tested["word"]], spelled[tested["partner"]]
+    partner, partner_place, partner_side, source = np.array(details.causes, np.int64).reshape(-1, 4).T
+    words, partners = spelled[tested["word"]], spelled[partner]
     phrases = [
-        partner and (f"{partner} {word}" if place < 0 else f"{word} {partner}")
-        for word, partner, place in zip(words, partners, tested["partner_place"], strict=True)
+        other and (f"{other} {word}" if place < 0 else f"{word} {other}")
+        for word, other, place in zip(words, partners, partner_place, strict=True)
     ]
     differences = tested[["kind", "rank", "effect", "z", "p", "q", "articles_a", "articles_b"]].assign(
         word=words,
         phrase=np.array(phrases, object),
-        phrase_side=side_names[tested["partner_side"]],
+        phrase_side=side_names[partner_side],
         rests_on=np.array([*material.source_names, None], object)[
-            tested["rests_on"].where(tested["q"] < context_test.MAX_Q, -1)
+            np.where(tested["q"] < context_test.MAX_Q, source, -1)
         ],
     )
     word, side, rank, collocate, n_a, n_b = np.vstack([np.zeros((0, 6), np.int64), *details.collocates]).T

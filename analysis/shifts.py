@@ -43,7 +43,6 @@ def pearson_p(r: float | None, n: int) -> float | None:
 def counts(text: Text, in_b: NDArray[np.bool_]) -> pd.DataFrame:
     """The rows of `comparison_counts`."""
     n_b = text.counts_in(np.flatnonzero(in_b))
-    is_content = text.is_open_class & text.is_lexical
     return pd.DataFrame(
-        {"word": text.vocabulary, "n_a": text.counts - n_b, "n_b": n_b, "is_content": is_content}
+        {"word": text.vocabulary, "n_a": text.counts - n_b, "n_b": n_b, "is_content": text.is_content}
     )

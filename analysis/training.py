@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..warehouse import runs, subcorpora
+from ..warehouse.article_terms import article_terms
 from ..warehouse.database import Database
 from ..warehouse.errors import LexhouseError, unknown
 from ..warehouse.lookup import describe_space
@@ -25,7 +26,7 @@ from ..warehouse.settings import (
     take,
 )
 from ..warehouse.spaces import Space, read_space, write_space
-from ..warehouse.text import Text, article_terms, read_text
+from ..warehouse.text import Text, read_text
 from ..warehouse.tokens import member_ids
 from . import cooccurrence, skipgram
 from .coals import coals

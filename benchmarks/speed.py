@@ -10,9 +10,8 @@ import tempfile
 from pathlib import Path
 
 import duckdb
-from common import command, header, parser, process, row, timed
-
 import lexhouse
+from common import command, header, parser, process, row, timed
 from lexhouse.analysis.similarity import built_in
 from lexhouse.etl.demo import speeches
 from lexhouse.warehouse.settings import flag

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from common import header, parser, row, sample_text, warehouse
-
 from lexhouse.analysis import calibration, context_test
 from lexhouse.analysis.comparison import Recipe
-from lexhouse.analysis.context_test import Sides
+from lexhouse.analysis.two_sample import effect_of
+from lexhouse.analysis.usage import Sides, Usage
 from lexhouse.warehouse.tokens import offsets, ranges
 
 
@@ -58,14 +58,12 @@ def permutations(text, contexts, random, words=150, shuffles=4000):
             for word in chosen["word"]:
                 places = np.flatnonzero(contexts.words == word).astype(np.uint32)
                 owners = (np.searchsorted(text.starts, places, "right") - 1).astype(np.int32)
-                usage = context_test.Usage(text, contexts, sides_of(in_b), places, owners)
+                usage = Usage(text, contexts, sides_of(in_b), places, owners)
                 rows, n_a, n_b = usage.rows.astype(float), usage.n_a, len(usage.rows) - usage.n_a
                 labels = np.tile(np.arange(len(rows)) < n_a, (shuffles + 1, 1)).astype(float)
                 labels[1:] = random.permuted(labels[1:], axis=1)
                 sums, squares = labels @ rows, labels @ (rows**2).sum(1)
-                effects = context_test.effect_of(
-                    sums, squares, n_a, rows.sum(0) - sums, (rows**2).sum() - squares, n_b
-                )
+                effects = effect_of(sums, squares, n_a, rows.sum(0) - sums, (rows**2).sum() - squares, n_b)
                 exact.append(np.mean(effects >= effects[0]))
             gaps, ratios = (chosen["p"] - exact).abs(), (chosen["p"] / exact)[chosen["p"] < 0.1]
             row(kind, label, gaps.mean(), gaps.max(), ratios.median())
@@ -77,9 +75,7 @@ def planted(wh, seed):
     in_b = random.permutation(len(text)) < len(text) // 2
     n_b = text.counts_in(np.flatnonzero(in_b))
     fits = (np.minimum(n_b, text.counts - n_b) >= 150) & (np.maximum(n_b, text.counts - n_b) <= 600)
-    words = random.permutation(np.flatnonzero(fits & text.is_open_class & text.is_lexical & ~text.is_name))[
-        :200
-    ]
+    words = random.permutation(np.flatnonzero(fits & text.is_content & ~text.is_name))[:200]
     chosen = {word: ("planted" if at % 2 else "decoy", 0.5) for at, word in enumerate(words.tolist())}
     text, changes = calibration.plant(text, in_b, chosen, random)
     scores = calibration.score_words(text, sides_of(in_b), Recipe.take({"seed": seed}), changes["word"])

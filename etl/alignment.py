@@ -11,13 +11,14 @@ from scipy.sparse import csr_array
 
 from ..warehouse import runs
 from ..warehouse.alignments import Aligned
+from ..warehouse.article_terms import article_terms
 from ..warehouse.database import Database
 from ..warehouse.progress import progress
 from ..warehouse.resources import in_parallel, require_memory
 from ..warehouse.session import Session
 from ..warehouse.settings import Alignment, Words, take
 from ..warehouse.spaces import row_lengths
-from ..warehouse.text import Text, article_terms, read_text
+from ..warehouse.text import Text, read_text
 from ..warehouse.tokens import member_ids
 
 OTHER_THRESHOLDS = (0.1, 0.15, 0.185, 0.25, 0.3, 0.4, 0.5)

@@ -85,7 +85,8 @@ def _context_test(about: dict[str, Any]) -> str:
         "where the smaller side varies more. The p-value comes from the heavier-tailed of two "
         "distributions that match the first three moments under relabelling, and was adjusted by the "
         "Benjamini-Hochberg procedure (q). The main list holds content words, other than names, with q < "
-        "0.05 and an effect above 0.0075, ranked by z."
+        "0.05 whose own effect, the part outside the direction in which the two sides' texts differ as "
+        "wholes, is above 0.0075. It is ranked by the own effect over the standard error."
     )
 
 

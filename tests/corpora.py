@@ -9,7 +9,6 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-
 from lexhouse.warehouse.text import Text
 
 FUNCTION = ["the", "of", "and", "in", "to"]
@@ -70,7 +69,7 @@ def text_of(documents):
         starts=starts,
         vocabulary=vocabulary,
         counts=np.array([counts[word] for word in vocabulary], np.int64),
-        is_open_class=np.array([word not in FUNCTION for word in vocabulary], bool),
+        is_content=np.array([word not in FUNCTION for word in vocabulary], bool),
         is_lexical=np.ones(len(vocabulary), bool),
         is_name=np.zeros(len(vocabulary), bool),
         article_ids=np.arange(len(documents), dtype=np.int32),

@@ -8,11 +8,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numba import njit
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from .session import Session
 from .settings import Words
-from .tokens import NEW_LINE, SPACE, Tokens, offsets, ranges, read_tokens
+from .tokens import NEW_LINE, SPACE, Tokens, ranges, read_tokens
+
+# Open-class by the Czech study's rule, but they would lead every list of content words.
+AUXILIARIES = {
+    "en": "be have do will would shall should can cannot could may might must",
+    "it": "essere avere",
+    "cs": "být bývat by mít",
+}
 
 
 @dataclass
@@ -23,8 +29,8 @@ class Text:
     starts: NDArray[np.int64]
     vocabulary: list[str]
     counts: NDArray[np.int64]
-    is_open_class: NDArray[np.bool_]  # per word: on most of its occurrences
     is_lexical: NDArray[np.bool_]  # per word: not a number, a single letter or an address
+    is_content: NDArray[np.bool_]  # per word: lexical, and mostly open-class and no auxiliary
     is_name: NDArray[np.bool_]  # per word: mostly capitalised inside sentences
     article_ids: NDArray[np.int32]
     token_starts: NDArray[np.int64]  # like `starts`, over all the stored tokens
@@ -60,8 +66,11 @@ def read_text(
     tokens = read_tokens(session, article_ids)
     forms = session.arrow(
         r"""select w.form_id, w.word, x.word as spelling, w.is_punctuation, w.is_open_class, x.lang,
-                   regexp_matches(x.form, '^\p{Lu}') as is_capital
+                   regexp_matches(x.form, '^\p{Lu}') as is_capital,
+                   x.pos is not distinct from 'AUX' or x.word like '%n''t'
+                       or list_contains(?, x.lang || ' ' || x.lemma_word) as is_auxiliary
             from form_words(?, ?) w join lexicon x using (form_id) order by form_id""",
+        [f"{lang} {lemma}" for lang, lemmas in AUXILIARIES.items() for lemma in lemmas.split()],
         words.unit,
         words.keep_case,
     )
@@ -74,8 +83,9 @@ def read_text(
     encoded = pc.dictionary_encode(forms["word"]).combine_chunks()
     vocabulary: list[str] = encoded.dictionary.to_pylist()
     word_of = per_form(encoded.indices.to_numpy())
-    is_punctuation, is_open, is_capital = (
-        per_form(forms[name].to_numpy()) for name in ("is_punctuation", "is_open_class", "is_capital")
+    is_punctuation, is_open, is_capital, is_auxiliary = (
+        per_form(forms[f"is_{name}"].to_numpy())
+        for name in ("punctuation", "open_class", "capital", "auxiliary")
     )
     # German capitalises every noun, so there a capital says nothing of names.
     is_capital = np.logical_and(is_capital, per_form(pc.not_equal(forms["lang"], "de").to_numpy()))
@@ -89,7 +99,9 @@ def read_text(
         word_of = np.append(word_of, len(vocabulary) + np.arange(len(names))).astype(np.int32)
         vocabulary += names
         is_kept, is_open = (np.append(flags, np.ones(len(names), bool)) for flags in (is_kept, is_open))
-        is_punctuation = np.append(is_punctuation, np.zeros(len(names), bool))
+        is_punctuation, is_auxiliary = (
+            np.pad(flags, (0, len(names))) for flags in (is_punctuation, is_auxiliary)
+        )
         is_capital = np.append(is_capital, [is_capital[first] for first in joined.values()]).astype(bool)
 
     n, telling, capitals = _tally(tokens.forms, tokens.spacing, is_punctuation, is_capital)
@@ -106,14 +118,14 @@ def read_text(
     used = pa.array([vocabulary[at] for at in order], pa.string())
     is_lexical = pc.and_not(
         pc.match_substring_regex(used, r"^\pL.*\pL"), pc.match_substring_regex(used, r"[/@]|\.\pL{2}")
-    )
+    ).to_numpy(zero_copy_only=False)
     return Text(
         words=tokens.forms[: starts[-1]],
         starts=starts,
         vocabulary=used.to_pylist(),
         counts=counts[order],
-        is_open_class=(2 * per_word(n * is_open) > counts)[order],
-        is_lexical=is_lexical.to_numpy(zero_copy_only=False),
+        is_lexical=is_lexical,
+        is_content=is_lexical & (2 * per_word(n * (is_open > is_auxiliary)) > counts)[order],
         is_name=(2 * per_word(capitals) > per_word(telling))[order],
         article_ids=article_ids,
         token_starts=tokens.starts,
@@ -234,30 +246,3 @@ def _count(
         for at in range(starts[article], starts[article + 1]):
             counts[words[at]] += 1
     return counts
-
-
-def article_terms(terms: NDArray[np.int32], starts: NDArray[np.int64], size: int) -> csr_array:
-    """The (articles, size) matrix of counts. Terms outside 0 to size - 1 are left out."""
-    lengths, columns, counts = _article_terms(terms, starts, size)
-    pointers = offsets(lengths).astype(np.int32 if len(columns) < 2**31 else np.int64)
-    return csr_array((counts, columns, pointers), shape=(len(lengths), size))
-
-
-@njit(cache=True, nogil=True)
-def _article_terms(
-    terms: NDArray[np.int32], starts: NDArray[np.int64], size: int
-) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32]]:
-    # The pages of these that are never written take no memory.
-    columns, counts = np.empty(len(terms), np.int32), np.empty(len(terms), np.float32)
-    lengths, slot = np.zeros(len(starts) - 1, np.int64), np.full(size, -1, np.int64)
-    n = 0
-    for article in range(len(lengths)):
-        first = n
-        for term in terms[starts[article] : starts[article + 1]]:
-            if 0 <= term < size:
-                if slot[term] < first:
-                    slot[term], columns[n], counts[n] = n, term, 0
-                    n += 1
-                counts[slot[term]] += 1
-        lengths[article] = n - first
-    return lengths, columns[:n], counts[:n]

@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
 from corpora import articles, text_of, two_sources, words_in, write_jsonl
+from lexhouse import LexhouseError
+from lexhouse.analysis import classification
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import PredefinedSplit, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
-
-from lexhouse import LexhouseError
-from lexhouse.analysis import classification
 
 
 def test_scores_equal_the_plain_pipelines_on_the_same_folds():

@@ -3,9 +3,8 @@ from pathlib import Path
 
 import pytest
 from corpora import articles, two_sources, words_in, write_jsonl
-from scipy.stats import pearsonr
-
 from lexhouse import LexhouseError
+from scipy.stats import pearsonr
 
 QUICK = {"dimensions": 16, "epochs": 1, "update_epochs": 1}
 

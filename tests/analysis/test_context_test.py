@@ -3,11 +3,10 @@ import random
 import numpy as np
 import pytest
 from corpora import TOPICS, articles, text_of, two_sources, words_in, write_jsonl
-from scipy.stats import false_discovery_control
-
 from lexhouse.analysis import context_test
 from lexhouse.analysis.reprints import find_reprints
 from lexhouse.warehouse.resources import limited
+from scipy.stats import false_discovery_control
 
 QUICK = {"align": False, "dimensions": 16, "epochs": 1, "update_epochs": 1}
 
