@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 
 KEPT = 10
 MIN_ARTICLES = 3
-# G² at p = 0.01 for a collocate, and at p = 0.001 for a phrase.
-COLLOCATE_BAR, PHRASE_BAR = 6.63, 10.83
+# G² at p = 0.05 for a collocate, and at p = 0.001 for a phrase.
+COLLOCATE_BAR, PHRASE_BAR = 3.84, 10.83
 
 
 @njit(cache=True, nogil=True)
