@@ -26,7 +26,7 @@ class Tagger:
             ) from None
         except (ValueError, ImportError, AttributeError, TypeError) as error:
             raise LexhouseError(f'spaCy cannot load "{model}" as a model: {error}') from error
-        self.lang: str = self._pipeline.lang
+        self.lang = self._pipeline.lang or "xx"
 
     def tag(self, texts: Sequence[str]) -> list[list[Token]]:
         """Line by line, which keeps the line breaks and stays far under spaCy's limit on length."""

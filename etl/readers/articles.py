@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -74,7 +74,7 @@ class ArticleReader:
             return self.file.name
         return f"{self.file.folder}/{self._inside[0]}" if self._in_subfolder else str(self.file.folder)
 
-    @property
+    @cached_property
     def default_source(self) -> str:
         return _clean(PurePosixPath(self.label).name if self.is_in_folder else self.file.plain_name.stem)
 

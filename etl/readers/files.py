@@ -124,6 +124,11 @@ class InputFile:
         best = min(matches, key=lambda match: allowed.index(match.encoding), default=None)
         if best is None or str(best).count("\0", 0, 1000) * 10 > min(len(head), 1000):
             raise LexhouseError(f"{self.name} is not text in a usual encoding. {_NAME_ENCODING}")
+        if best.encoding == code_page:
+            # One cut character must not turn every other accent of a UTF-8 file into two wrong letters.
+            whole = len(head.decode(errors="ignore")) - len(head.decode("ascii", errors="ignore"))
+            if whole > head.decode(errors="replace").count("\ufffd"):
+                raise LexhouseError(f"{self.name} is UTF-8 with damaged characters. {_NAME_ENCODING}")
         return best.encoding
 
 

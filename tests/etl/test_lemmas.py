@@ -1,5 +1,4 @@
 import pytest
-
 from lexhouse.etl.lemmas import Token, analyse
 
 

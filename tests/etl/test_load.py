@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 from corpora import write_jsonl
-
 from lexhouse.warehouse.errors import LexhouseError
 
 ITALIAN = (

@@ -1,5 +1,4 @@
 from corpora import write_jsonl
-
 from lexhouse.etl.sources import lookalikes
 
 

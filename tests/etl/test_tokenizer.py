@@ -3,7 +3,6 @@ import unicodedata
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
 from lexhouse.etl.tokenizer import split_text, words_of
 
 
@@ -11,16 +10,28 @@ from lexhouse.etl.tokenizer import split_text, words_of
     ("lang", "text", "tokens"),
     [
         ("en", "Don't quote Trump’s 'plan'.", "Don't quote Trump ’s ' plan ' ."),
-        ("en", "The U.S.'s 3.5%, 1,000 covid-19 cases--really...", "The U.S. 's 3.5 % , 1,000 covid-19 cases -- really ..."),
+        (
+            "en",
+            "The U.S.'s 3.5%, 1,000 covid-19 cases--really...",
+            "The U.S. 's 3.5 % , 1,000 covid-19 cases -- really ...",
+        ),
         ("en", "Mr. O'Neill of AT&T (cnn.com) wrote", "Mr. O'Neill of AT&T ( cnn.com ) wrote"),
-        ("en", "See https://a.example/b?c=1, @me #now a@b.example.", "See https://a.example/b?c=1 , @me #now a@b.example ."),
+        (
+            "en",
+            "See https://a.example/b?c=1, @me #now a@b.example.",
+            "See https://a.example/b?c=1 , @me #now a@b.example .",
+        ),
         ("en", "co\u00adoperate 👨‍💻!", "cooperate 👨‍💻 !"),
         ("it", "l'Italia dell’Italia un po' E' c'e'", "l' Italia dell’ Italia un po' E' c' e'"),
-        ("it", "l'«Italia» dell'\"amico\" l''altro' un’‘idea’", "l' « Italia » dell' \" amico \" l' ' altro ' un’ ‘ idea ’"),
+        (
+            "it",
+            "l'«Italia» dell'\"amico\" l''altro' un’‘idea’",
+            "l' « Italia » dell' \" amico \" l' ' altro ' un’ ‘ idea ’",
+        ),
         ("it", "\"disse 'ciao'\" a O'Brien nell'800", "\" disse ' ciao ' \" a O'Brien nell' 800"),
         ("cs", "„Je-li“ česko-slovenský, tzv. 3,5 %", "„ Je -li “ česko-slovenský , tzv. 3,5 %"),
     ],
-)  # fmt: skip
+)
 def test_the_stated_rule(lang, text, tokens):
     assert split_text(text, lang) == tokens.split()
 

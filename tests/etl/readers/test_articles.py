@@ -14,10 +14,9 @@ import pyarrow.parquet
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from reading import read, saved, texts
-
 from lexhouse.etl.readers.rows import MAX_ARTICLE, MAX_TOKEN
 from lexhouse.warehouse.errors import LexhouseError
+from reading import read, saved, texts
 
 HEADERS = [
     ["id", "source", "date", "title", "text", "topic"],
@@ -147,6 +146,11 @@ def test_other_encodings_need_the_option():
         texts("a.csv", content)
     assert texts("a.csv", content, encoding="utf-16-le") == ["šťáva"]
     assert texts("a.json", '\ufeff[{"text": "é"}]', encoding="UTF-8") == ["é"]
+
+
+def test_damaged_utf8_does_not_pass_for_the_code_page():
+    with pytest.raises(LexhouseError, match="UTF-8 with damaged characters"):
+        texts("a.txt", "La città è più cara".encode() + b" perch\xc3\n", lang="it")
 
 
 def test_a_late_quote_and_a_cell_of_megabytes_are_read():

@@ -1,9 +1,8 @@
 from datetime import date
 
 import pytest
-from reading import read, saved, texts
-
 from lexhouse.warehouse.errors import LexhouseError
+from reading import read, saved, texts
 
 
 def conllu(*lines):
@@ -40,7 +39,8 @@ def test_a_bad_conllu_line_is_named():
 def test_vertical_articles_inherit_the_attributes_around_them():
     content = (
         '<?xml version="1.0"?>\n<doc id="d" source="A &amp; B">\n<text id="1">\n<s>\n1\t1\tCD\n<\t<\tSYM\n'
-        'x\tx\tNN\n<g/>\n%\t%\tNN\n</s>\n<s>\nGo\tgo\tVV\n!\t!\tSENT\n</s>\n</text>\n<text id="2">\nOn\ton\tIN\n'
+        "x\tx\tNN\n<g/>\n%\t%\tNN\n</s>\n<s>\nGo\tgo\tVV\n!\t!\tSENT\n</s>\n</text>\n"
+        '<text id="2">\nOn\ton\tIN\n'
         '</text>\n</doc>\n<doc id="e" title="a\tb">\n<head>\nTop\n</head>\n<text>\nBody\n</text>\n</doc>'
     )
     found = [(a.source, a.external_id, a.meta, a.text) for a in read(saved("a.vert", content))]
