@@ -91,10 +91,7 @@ class Warehouse:
 
             with self._writing() as session:
                 override(
-                    session,
-                    lang,
-                    *(path and Path(path) for path in (lemmas, function_words, content_words)),
-                    clear=clear,
+                    session, lang, _path(lemmas), _path(function_words), _path(content_words), clear=clear
                 )
         return self._frame(
             """select lang, form, lemma, null as is_open_class from lemma_overrides
@@ -268,7 +265,7 @@ class Warehouse:
         from .analysis.grid import read_designs, run_grid
 
         designs, tests = (
-            read_designs(preset, config and Path(config), prefix),
+            read_designs(preset, _path(config), prefix),
             self._tests(test, test_columns, subcorpus),
         )
         with self._limits(threads) as database:
@@ -466,6 +463,10 @@ class Warehouse:
                 else:
                     raise unknown("test or file", name, similarity.BUILT_IN)
         return tests
+
+
+def _path(file: File | None) -> Path | None:
+    return Path(file) if file else None
 
 
 def _listed(value: Any) -> list[Any]:

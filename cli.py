@@ -99,9 +99,8 @@ def _options(kinds: tuple[type[settings.Settings], ...]) -> dict[str, Any]:
         flag = settings.flag(field.name)
         declared = f"{flag}/--no-{flag[2:]}" if field.type == bool | None else flag
         help = field.metadata["help"] + (f" Default: {shown}." if shown else "")
-        options[field.name] = Annotated[
-            field.type | None, Option(declared, help=help, metavar="|".join(field.metadata["among"]) or None)
-        ]  # type: ignore[operator]
+        option = Option(declared, help=help, metavar="|".join(field.metadata["among"]) or None)
+        options[field.name] = Annotated[field.type | None, option]  # type: ignore[operator]
     return options
 
 

@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import IO, Any
 
 import pyarrow as pa
+from pyarrow import RecordBatchReader as Batches
 
 from .atomic import replacing
 from .errors import LexhouseError
 from .progress import printable
 
-Batches = pa.RecordBatchReader
 XLSX_ROWS, XLSX_CELL = 1_048_575, 32_767
 # A spreadsheet would run such a cell as a formula.
 _FORMULA, _PLAIN_NUMBER = r"^[\s\x{FEFF}]*[=+\-@]|^[\t\r]", r"^[-+]?\d+([.,]\d+)?$"
@@ -192,7 +192,7 @@ def _xlsx(batches: Batches, stream: IO[bytes]) -> None:
 
     def cell(value: Any) -> Any:
         if (isinstance(value, date) and value.year < 1900) or (
-            isinstance(value, int | Decimal) and abs(value) >= 10**15
+            isinstance(value, int | Decimal) and not -(10**15) < value < 10**15
         ):
             value = str(value)  # Excel has no such dates, and would round such numbers
         if isinstance(value, datetime):

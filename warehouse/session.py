@@ -61,7 +61,7 @@ class Session:
         frame = self._call(self.connection.df)
         for at in sums:  # a sum of integers would otherwise arrive as a float
             if not frame.iloc[:, at].abs().gt(2**53).any():
-                frame.isetitem(at, frame.iloc[:, at].astype("Int64"))
+                frame.isetitem(at, frame.iloc[:, at].astype("Int64").array)
         return frame
 
     def arrow(self, query: str, *values: Any) -> pa.Table:

@@ -27,9 +27,8 @@ class Settings:
             value, within, among = getattr(self, each.name), each.metadata["within"], each.metadata["among"]
             if value is None:
                 continue
-            if not isinstance(value, each.type) and not (
-                isinstance(value, int) and isinstance(0.5, each.type)
-            ):  # type: ignore[arg-type]
+            kind: Any = each.type
+            if not isinstance(value, kind) and not (isinstance(value, int) and isinstance(0.5, kind)):
                 raise LexhouseError(f"{flag(each.name)} cannot be {value!r}. {each.metadata['help']}")
             if among and value not in among:
                 raise LexhouseError(f'{flag(each.name)} is one of {", ".join(among)}, not "{value}".')
