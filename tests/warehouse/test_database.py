@@ -6,7 +6,7 @@ from pathlib import Path
 import duckdb
 import lexhouse
 import pytest
-from corpora import articles, write_jsonl
+from corpora import write_jsonl
 from lexhouse import LexhouseError
 from lexhouse.schema import install
 from lexhouse.warehouse.database import Database
@@ -49,7 +49,7 @@ SPOILED = {
 def test_a_file_that_is_refused_stays_byte_for_byte(loaded, how):
     spoil, message = SPOILED[how]
     spoil(loaded.path)
-    before, more = loaded.path.read_bytes(), write_jsonl("more.jsonl", articles("east", 2, 3))
+    before, more = loaded.path.read_bytes(), write_jsonl("more.jsonl", [{"text": "The news is good."}])
     for verb in (
         loaded.stats,
         loaded.compact,

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from corpora import articles, two_sources, write_jsonl
+from corpora import write_jsonl
 from lexhouse import LexhouseError
 from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.runs import Inputs, Run
@@ -17,7 +17,7 @@ def results(warehouse):
 
 
 def add(warehouse, source):
-    rows = [row | {"id": f"later-{row['id']}"} for row in articles(source, 2, 9)]
+    rows = [{"source": source, "text": "The news of the day is that a bank by the river has closed."}]
     warehouse.load(write_jsonl("more.jsonl", rows), lang="en")
 
 
@@ -75,7 +75,7 @@ def test_overrides_make_stale_what_used_them_until_they_are_undone(loaded):
 
 
 def test_the_same_text_loaded_in_another_language_does_not_revive_a_result(empty):
-    file = write_jsonl("news.jsonl", two_sources(5))
+    file = write_jsonl("news.jsonl", [{"text": "Come a casa, come a Roma."}])
     empty.load(file, lang="en", source="all")
     empty.train("hal", unit="lemma")
     empty.drop("all", force=True)

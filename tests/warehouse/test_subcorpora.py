@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from corpora import articles, write_jsonl
+from corpora import write_jsonl
 from lexhouse import LexhouseError
 
 ROWS = [
@@ -8,6 +8,8 @@ ROWS = [
     {"id": "2", "source": "x", "date": "2017-06-01", "pages": 10, "Top Story": False, "text": "The second."},
     {"id": "3", "source": "y", "pages": None, "a/b": "it's", "text": "The third is here."},
 ]
+SEA = "The old ship left the port and the crew saw the sea. "
+LAND = "A farmer saw the old road and left his field in the rain. "
 
 
 @pytest.fixture
@@ -81,7 +83,10 @@ def test_an_empty_warehouse_says_what_to_do(empty):
 
 
 def test_one_article_sources_compare_without_findings_or_nan(empty):
-    empty.load(write_jsonl("two.jsonl", articles("x", 1, 1, sentences=40) + articles("y", 1, 2)), lang="en")
+    empty.load(
+        write_jsonl("two.jsonl", [{"source": "x", "text": SEA * 4}, {"source": "y", "text": SEA + LAND * 3}]),
+        lang="en",
+    )
     assert empty.compare("x", "y", dimensions=8).empty
     for name in ("shifts", "keyness", "correlations", "word_distances", "comparisons"):
         table = empty.sql(f"from {name}", arrow=True)
@@ -91,7 +96,9 @@ def test_one_article_sources_compare_without_findings_or_nan(empty):
 
 @pytest.mark.parametrize("method", ["skipgram", "lsa", "coals", "ppmi"])
 def test_more_dimensions_than_words_gives_finite_vectors(empty, method):
-    empty.load(write_jsonl("few.jsonl", articles("x", 4, 1)), lang="en")
+    empty.load(
+        write_jsonl("few.jsonl", [{"text": SEA * 2}, {"text": LAND * 2}, {"text": SEA + LAND}]), lang="en"
+    )
     empty.train(method, dimensions=300)
     assert np.isfinite(np.stack(empty.sql("select vector from vectors")["vector"])).all()
     assert empty.neighbors("the")["similarity"].between(-1.001, 1.001).all()
