@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from itertools import cycle
+from itertools import cycle, pairwise
 from typing import Any
 
 import numpy as np
@@ -63,7 +63,7 @@ def one_round(text: Text, sides: Sides, recipe: Recipe, key: Sequence[int]) -> p
     fewer = shifts.counts(text, sides.in_b).set_index("word")[["n_a", "n_b"]].min(axis=1)
     if key[2]:
         is_candidate = text.is_content & ~text.is_name & (fewer.to_numpy() >= MIN_OCCURRENCES)
-        chosen = {}
+        chosen: dict[int, tuple[str, float]] = {}
         for band in range(1, len(BANDS) + 1):
             pool = random.permutation(np.flatnonzero(is_candidate & (np.digitize(fewer, BANDS) == band)))
             kinds = cycle([*(("planted", size) for size in SIZES), ("decoy", 0.5)])
@@ -157,7 +157,7 @@ def average_precision(is_wanted: NDArray[np.bool_], scores: NDArray[np.float64])
 
 def summarise(words: pd.DataFrame) -> pd.DataFrame:
     words = words.reset_index(drop=True).fillna({"size": 0.0})
-    ends = [f"{low}-{high - 1}" for low, high in zip(BANDS, BANDS[1:], strict=False)] + [f"{BANDS[-1]}+"]
+    ends = [f"{low}-{high - 1}" for low, high in pairwise(BANDS)] + [f"{BANDS[-1]}+"]
     band = np.digitize(words["occurrences"], BANDS) - 1
     rows = []
     for (method, change, size), alike in words[words["change"] != "untouched"].groupby(

@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 
 from ..warehouse.resources import in_parallel
 
-Doubles, Indices = NDArray[np.float64], NDArray[np.integer]
+Doubles = NDArray[np.float64]
+Indices = NDArray[np.integer]
 SLAB = 200_000
 
 

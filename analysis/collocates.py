@@ -30,7 +30,7 @@ def distinctive(
     touched, n, sizes = np.empty(min(len(scratch), len(places) * (2 * window + 2)), np.int64), 0, np.zeros(2)
     for i in range(len(places)):
         at, article = np.int64(places[i]), owners[i]
-        side = np.int64(in_b[article])
+        side = int(in_b[article])
         sizes[side] += i == 0 or article != owners[i - 1]
         for other in range(max(starts[article], at - window), min(starts[article + 1], at + window + 1)):
             word = words[other]
@@ -50,7 +50,7 @@ def distinctive(
         a, b = scratch[key, 0], scratch[key, 1]
         scratch[key, 0] = scratch[key, 1] = scratch[key, 2] = 0
         gap = a / sizes[0] - b / sizes[1]
-        side = np.int64(gap < 0)
+        side = int(gap < 0)
         if (b if side else a) < MIN_ARTICLES:
             continue
         score = _likelihood(a, sizes[0]) + _likelihood(b, sizes[1]) - _likelihood(a + b, sizes[0] + sizes[1])

@@ -85,7 +85,7 @@ def compare_contexts(
     def test_block(block: Block) -> tuple[dict[int, Evidence], Details, int]:
         first, bounds, places, owners = block
         found, details = {}, Details()
-        for word in first + np.flatnonzero(candidates[first : first + len(bounds) - 1]):
+        for word in (first + np.flatnonzero(candidates[first : first + len(bounds) - 1])).tolist():
             part = slice(bounds[word - first], bounds[word - first + 1])
             usage = Usage(text, contexts, sides, places[part], owners[part])
             if evidence := usage.test(general):

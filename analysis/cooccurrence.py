@@ -52,7 +52,7 @@ def _rows(
     bounds: NDArray[np.int64],
     places: NDArray[np.uint32],
     owners: NDArray[np.int32],
-    weight: NDArray[np.float64],
+    weight: NDArray[np.floating],
     columns: int,
     both_sides: bool,
 ) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32]]:

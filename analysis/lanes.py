@@ -9,14 +9,16 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 from numpy.typing import NDArray
 
 WIDTH = 16
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 _INT = ir.IntType(32)
+# Callers do not pass the typing context, which type checkers cannot see.
+intrinsic: Callable[[Any], Any] = extending.intrinsic
 Built = tuple[Any, Callable[..., Any]]
 
 

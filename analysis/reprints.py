@@ -90,7 +90,7 @@ def _seen_before(
         for i in range(n):
             slot = np.int64((keys[i] >> half) * np.uint64(len(table)) >> half)
             while table[slot] != 0 and table[slot] & low != keys[i] & low:
-                slot = slot + 1 if slot + 1 < len(table) else 0
+                slot = slot + 1 if slot + 1 < len(table) else np.int64(0)
             if table[slot] == 0:
                 table[slot] = np.uint64(article + 1) << half | keys[i] & low
                 continue

@@ -12,16 +12,13 @@ import pandas as pd
 
 from ..warehouse.errors import LexhouseError
 from ..warehouse.progress import note
+from ..warehouse.settings import RG_CS_LABEL
 from ..warehouse.spaces import Space, row_lengths
 
 OWN = ("rg65", "mc30", "rg-cs")
 IN_GENSIM = {"wordsim353": "wordsim353.tsv", "simlex999": "simlex999.txt"}
 BUILT_IN = (*OWN, *IN_GENSIM)
 DEFAULTS = {"en": "rg65", "cs": "rg-cs"}
-RG_CS_LABEL = (
-    "rg-cs is the Czech study's 55 pairs, completed by model translation, with the English raters' scores. "
-    "No Czech raters scored it."
-)
 
 
 @dataclass(frozen=True)

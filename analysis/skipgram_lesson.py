@@ -17,7 +17,7 @@ class Lesson:
     articles: NDArray[np.int64]  # which of the text's articles to read, in order
     row_of: NDArray[np.int32]  # per word of the text: its row in the model, or -1
     keep: NDArray[np.float64]  # per row: the chance that a token survives subsampling
-    noise: NDArray[np.float64]  # per row: its weight as a negative
+    noise: NDArray[np.floating]  # per row: its weight as a negative
     settings: SkipGram
     epochs: int
     seed: int

@@ -59,7 +59,7 @@ def run(
     inputs[:], outputs[:] = inner[:, :dimensions], outer[:size, :dimensions]
 
 
-def _alias_table(weights: NDArray[np.float64]) -> NDArray[np.uint32]:
+def _alias_table(weights: NDArray[np.floating]) -> NDArray[np.uint32]:
     """Vose's table: column 0 is a 32-bit threshold, and column 1 the row that is drawn above it."""
     scaled = (weights * len(weights) / weights.sum()).tolist()
     other = list(range(len(scaled)))
@@ -133,7 +133,7 @@ def _train(
                 prefetch(outer, line[min(i + 1, length - 1)] + x)
                 prefetch(inner, line[min(i + window + 1, length - 1)] + x)
             state = _next(state)
-            reach = 1 + np.int64((state >> high) * np.uint64(window) >> high)
+            reach = 1 + int(np.int64((state >> high) * np.uint64(window) >> high))
             for k in range(0, slots, GROUP):
                 a, b, c, d, e, f = rows[k], rows[k + 1], rows[k + 2], rows[k + 3], rows[k + 4], rows[k + 5]
                 for j in range(max(0, i - reach), min(length, i + reach + 1)):

@@ -27,8 +27,8 @@ def against_truth(wh, field):
 
 def a_year_apart(wh, a, b):
     with Database(wh.path).read() as session:
-        query = """select article_id, published - date '1970-01-01' from articles semi join members(?) using (article_id)
-                   where published_precision = 'day' order by 1"""
+        query = """select article_id, published - date '1970-01-01' from articles
+                   semi join members(?) using (article_id) where published_precision = 'day' order by 1"""
         (ids_a, days_a), (ids_b, days_b) = (session.arrays(query, side) for side in (a, b))
         text = read_text(
             session, np.r_[ids_a, ids_b], Words(open_class=True), boilerplate=False, titles=False

@@ -21,13 +21,14 @@ PLAIN = Path(__file__).with_name("plain.py")
 
 def features(corpus, a, b, word, test, epochs, folder):
     """(label, verb, arguments, options, SQL, plain.py's step and arguments)."""
-    one = f"where word = '{word}'"
+    counts, pairs = (f"from {view} where word = '{word}'" for view in ("frequencies", "cooccurrences"))
+    near = f"from neighbors('{{}}', '{word}', 10)".format
     comparison = {"comparison": f"{a}-vs-{b}"}
     return [
         ("load", "load", corpus, {}, None, ["load", *corpus]),
         ("stats", "stats", [], {}, "from corpus_stats", ["stats"]),
-        ("one word's frequencies", "sql", [f"from frequencies {one}"], {}, f"from frequencies {one}", ["frequency", word]),
-        ("one word's cooccurrences", "sql", [f"from cooccurrences {one}"], {}, f"from cooccurrences {one}", ["cooccurrences", word]),
+        ("one word's frequencies", "sql", [counts], {}, counts, ["frequency", word]),
+        ("one word's cooccurrences", "sql", [pairs], {}, pairs, ["cooccurrences", word]),
         ("kwic", "kwic", [word], {}, f"from kwic('{word}', 8)", ["kwic", word]),
         ("export frequencies", "export", ["frequencies"], {"output": folder / "f.csv"}, None, ["export"]),
         ("align", "align", [a, b], {}, None, ["align", a, b]),
@@ -37,8 +38,8 @@ def features(corpus, a, b, word, test, epochs, folder):
         (f"skip-gram, {epochs} epochs", "train", ["skipgram"], {"epochs": epochs}, None, ["skipgram", epochs]),
         *((method, "train", [method], {}, None, ["counted", method]) for method in ("hal", "coals", "ppmi")),
         ("lsa", "train", ["lsa"], {}, None, ["lsa"]),
-        ("neighbors", "neighbors", [word], {"space": "skipgram"}, f"from neighbors('skipgram', '{word}', 10)", ["neighbors", word]),
-        ("neighbors, sparse", "neighbors", [word], {"space": "hal"}, f"from neighbors('hal', '{word}', 10)", ["sparse_neighbors"]),
+        ("neighbors", "neighbors", [word], {"space": "skipgram"}, near("skipgram"), ["neighbors", word]),
+        ("neighbors, sparse", "neighbors", [word], {"space": "hal"}, near("hal"), ["sparse_neighbors"]),
         ("expand", "expand", [word], {"space": "skipgram"}, None, ["neighbors", word]),
         ("evaluate", "evaluate", ["skipgram"], {"test": test}, None, ["evaluate", folder / "pairs.tsv"]),
         ("plot", "plot", ["differences"], {"output": folder / "f.png"} | comparison, None, None),

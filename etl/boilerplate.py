@@ -124,14 +124,14 @@ def _patterns(session: Session, words: pd.Series) -> list[Pattern]:
 
 def _holding(lines: Lines, spellings: list[list[NDArray[np.bool_]]]) -> Ints:
     """The lines that hold any of the sequences."""
-    forms, found = lines.tokens.forms, [np.zeros(0, np.int64)]
+    forms, found = lines.tokens.forms, [lines.line_of[:0]]
     for sequence in spellings:
         at = np.flatnonzero(sequence[0][forms])
         at = at[at + len(sequence) <= lines.end[lines.line_of[at]]]
         for step, is_match in enumerate(sequence):
             at = at[is_match[forms[at + step]]]
         found.append(lines.line_of[at])
-    return np.unique(np.concatenate(found))
+    return np.unique(np.concatenate(found)).astype(np.int64)
 
 
 def _spans(lines: Lines, spellings: NDArray[np.object_], patterns: Sequence[Pattern]) -> pd.DataFrame:

@@ -100,7 +100,7 @@ class DateReader:
                 f'"{orders["dmy"]}" has the day first and "{orders["mdy"]}" the month, so the date '
                 f'"{self._unclear[is_dotted]}" is unclear. Correct the column, or pass --date-order.'
             )
-        if own or orders or is_dotted:  # nobody writes the month first with dots
+        if own or orders or f"{match[1]}. {match[3]}. " in text:  # Czech ordinals, which put the day first
             return own or next(iter(orders), "dmy")
         one, other = date(2000, second, first), date(2000, first, second)
         raise AmbiguousDate(

@@ -22,7 +22,9 @@ LOYALTY = 0.7  # share of a trigram's occurrences that must be in its place
 LONGEST_FRAGMENT, LONGEST_SIGN_OFF, EDGE = 60, 150, 8  # tokens
 NO_PUNCTUATION, CAPITALS = "(no closing punctuation)", "(all capitals)"
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-Ints, Flags, Keys = NDArray[np.int64], NDArray[np.bool_], NDArray[np.uint64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Keys = NDArray[np.uint64]
 
 
 @dataclass
@@ -224,4 +226,4 @@ def _tags(lines: Lines, rule: str, is_chosen: Flags, at_end: bool) -> Marks:
     marked, inner = np.unique(lines.line_of[places], return_index=True)
     first, end = _window(lines, places[inner])
     span = (first, lines.end[marked]) if at_end else (lines.first[marked], end)
-    return Marks(rule, marked.astype(np.int64), *span, (first, end))
+    return Marks(rule, marked.astype(np.int64), span[0], span[1], (first, end))

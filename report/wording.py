@@ -4,20 +4,17 @@ from typing import Any
 
 from ..warehouse.progress import counted
 from ..warehouse.session import Session
+from ..warehouse.settings import RG_CS_LABEL
 
 CAVEAT = "A difference in context can be one of topic, period or house style, not only of meaning."
 CANDIDATES = "Shifts and hotspots are candidates, not findings: random halves of one corpus produce them too."
 STALE = "STALE: the inputs have changed since this comparison was made. Redo it with --replace."
 FEW_WORDS = 200
-RG_CS = (
-    "rg-cs is the Czech study's 55 pairs, completed by model translation, with the English raters' scores. "
-    "No Czech raters scored it."
-)
 
 
 def labels_of_test(test: str) -> list[str]:
     """What must be said wherever scores on this similarity test are shown."""
-    return [RG_CS] * (test == "rg-cs")
+    return [RG_CS_LABEL] * (test == "rg-cs")
 
 
 def sides(session: Session, about: dict[str, Any]) -> list[dict[str, Any]]:

@@ -7,9 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 import lexhouse
+import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -22,7 +21,9 @@ def blocks(page):
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    done = subprocess.run([sys.executable, "-m", "lexhouse", "demo"], cwd=folder, capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        [sys.executable, "-m", "lexhouse", "demo"], cwd=folder, capture_output=True, encoding="utf-8"
+    )
     assert done.returncode == 0, done.stderr
     return folder, done.stdout
 

@@ -206,3 +206,9 @@ def measures(asked: Sequence[str]) -> list[str]:
         if name not in (*MEASURES, "all"):
             raise unknown("measure", name, MEASURES)
     return list(MEASURES) if "all" in names else names
+
+
+RG_CS_LABEL = (
+    "rg-cs is the Czech study's 55 pairs, completed by model translation, with the English raters' scores. "
+    "No Czech raters scored it."
+)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -75,7 +76,7 @@ def read_text(
         words.keep_case,
     )
 
-    def per_form(values: NDArray[np.generic]) -> NDArray[np.generic]:
+    def per_form(values: NDArray[Any]) -> NDArray[Any]:
         spread = np.zeros(np.max(forms["form_id"].to_numpy(), initial=0) + 1, values.dtype)
         spread[forms["form_id"].to_numpy()] = values
         return spread
@@ -106,8 +107,8 @@ def read_text(
 
     n, telling, capitals = _tally(tokens.forms, tokens.spacing, is_punctuation, is_capital)
 
-    def per_word(values: NDArray[np.generic]) -> NDArray[np.float64]:
-        return np.bincount(word_of, np.where(is_kept, values, 0), len(vocabulary))  # type: ignore[arg-type]
+    def per_word(values: NDArray[Any]) -> NDArray[Any]:
+        return np.bincount(word_of, np.where(is_kept, values, 0), len(vocabulary))
 
     counts = per_word(n).astype(np.int64)
     order = np.array(sorted(np.flatnonzero(counts).tolist(), key=vocabulary.__getitem__), np.int64)
@@ -147,7 +148,7 @@ def _blank_unwanted(session: Session, tokens: Tokens, boilerplate: bool, titles:
 
 
 def _join_phrases(
-    tokens: Tokens, spelling_of: NDArray[np.generic], ids: dict[str, int], phrases: Sequence[Sequence[str]]
+    tokens: Tokens, spelling_of: NDArray[Any], ids: dict[str, int], phrases: Sequence[Sequence[str]]
 ) -> dict[tuple[str, ...], int]:
     """Give each phrase a new form id after the last, longest first, and blank the rest of its tokens.
 

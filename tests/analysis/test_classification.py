@@ -43,5 +43,5 @@ def test_features_come_from_the_prose_and_not_from_the_credits(empty):
     features = empty.sql("select feature from predictive_features where side = 'a' order by rank")["feature"]
     assert features[0] == "whilst"
     assert not features.str.contains("getty").any()
-    with pytest.raises(LexhouseError, match="one side has 12. Pass --folds 12"):
+    with pytest.raises(LexhouseError, match=r"one side has 12\. Pass --folds 12"):
         empty.classify(folds=20, group_by="author", replace=True)

@@ -26,7 +26,7 @@ def test_the_planted_word_leads_with_the_collocates_of_each_side(compared):
     assert set(listed[1:]) <= {*TOPICS[0], *TOPICS[1]}  # those have gained or lost "bank" as a context
     parts = compared.explain("bank")
     for side, topic in zip("ab", TOPICS, strict=False):
-        assert set(parts["collocates"].query("side == @side and rank <= 5")["collocate"]) <= set(topic)
+        assert set(parts["collocates"].query(f"side == '{side}' and rank <= 5")["collocate"]) <= set(topic)
     assert parts["lines"]["keyword"].str.lower().tolist() == ["bank"] * 10
 
 

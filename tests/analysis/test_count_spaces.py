@@ -51,7 +51,7 @@ def train_on(wh, texts, method, **options):
 
 
 def test_hal_gives_the_worked_example(empty):
-    words, matrix = built(["the horse raced past the barn fell .".split()], Hal(min_count=1))
+    words, matrix = built([["the", "horse", "raced", "past", "the", "barn", "fell", "."]], Hal(min_count=1))
     row = dict(zip(words, matrix[words.index("barn")], strict=False))
     assert {w: n for w, n in row.items() if n} == {"horse": 2, "raced": 3, "past": 4, "the": 6}
     train_on(empty, ["The horse raced past the barn fell."], "hal")

@@ -27,5 +27,5 @@ def test_pretrained_vectors_can_be_queried(empty):
 @pytest.mark.parametrize("content", ["", "some prose here\nand more\n", "2 2\na 1 2\n", "1 2\na nan 1\n"])
 def test_a_file_in_another_format_is_refused(empty, content):
     Path("v.txt").write_text(content)
-    with pytest.raises(LexhouseError, match="v.txt"):
+    with pytest.raises(LexhouseError, match=r"v\.txt"):
         empty.import_vectors("given", "v.txt")
