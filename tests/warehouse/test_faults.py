@@ -166,7 +166,9 @@ threading.Thread(target=press).start()
     assert contents(loaded) == before
 
 
-@pytest.mark.parametrize("command", [WRITERS["train"], ["compact"]])
+@pytest.mark.parametrize(
+    "command", [["sql", "update articles set text = upper(text)", "--write"], ["compact"]]
+)
 def test_a_full_disk_is_explained_and_loses_nothing(loaded, cli, command):
     before = contents(loaded)
     done = cli(*command, preexec_fn=room_for(40_000))
