@@ -544,7 +544,7 @@ def plot(
         str | None, Option(help="For omissions and pairs: the test. Default: the latest.")
     ] = None,
     space: Annotated[
-        list[str] | None, Option(help="For omissions and pairs: the spaces. Default: the best.")
+        list[str] | None, Option(help="For omissions and pairs: the spaces to show.")
     ] = None,
     words: Annotated[str | None, Option(help="For the distances: words, with commas between.")] = None,
 ) -> None:

@@ -172,7 +172,7 @@ def _readable(
         other and (f"{other} {word}" if place < 0 else f"{word} {other}")
         for word, other, place in zip(words, partners, partner_place, strict=True)
     ]
-    differences = tested[["kind", "rank", "effect", "z", "p", "q", "articles_a", "articles_b"]].assign(
+    differences = tested[["kind", "rank", "effect", "own_effect", "z", "p", "q", "articles_a", "articles_b"]].assign(
         word=words,
         phrase=np.array(phrases, object),
         phrase_side=side_names[partner_side],

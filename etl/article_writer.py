@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
@@ -15,12 +16,17 @@ from .lexicon import Encoded, Lexicon
 from .readers.articles import Article
 from .tagger import Tagger
 
+# Per language, and whether they come tagged: each article with its id and digest.
+Batches = dict[tuple[str, bool], list[tuple[int, int, Article]]]
+
 
 class ArticleWriter:
+    """A batch is written on a second thread while the next is read, so `flush` before using the session."""
+
     def __init__(self, session: Session, run_id: int, tagger: Tagger | None) -> None:
         self._session, self._run_id, self._tagger = session, run_id, tagger
         self._lexicons: dict[str, Lexicon] = {}
-        self._waiting: dict[tuple[str, bool], list[tuple[int, int, Article]]] = defaultdict(list)
+        self._waiting: Batches = defaultdict(list)
         self._characters = 0
         self._batch = min(8_000_000, limits().memory // 100) // (20 if tagger else 1)
         # Ids of dropped articles that a result still names are not used again.
@@ -29,22 +35,33 @@ class ArticleWriter:
                    select article_id from articles union all select article_id from comparison_articles
                    union all select greatest(article_a, article_b) from alignments)"""
         )
-        self.tokens = 0
+        self._pool = ThreadPoolExecutor(1)
+        self._writing: Future[None] | None = None
+
+    def close(self) -> None:
+        self._pool.shutdown()
 
     def add(self, article: Article, digest: int) -> int:
         self._waiting[article.lang, article.tokens is not None].append((self.next_id, digest, article))
         self.next_id += 1
         self._characters += len(article.text or "") + len(article.title or "") + 200
         if self._characters > self._batch:
-            self.flush()
+            self.flush(wait=limits().threads == 1)
         return self.next_id - 1
 
-    def flush(self) -> None:
-        for (lang, _), batch in self._waiting.items():
-            ids, digests, articles = zip(*batch, strict=True)
-            self._write(np.array(ids, np.int32), digests, articles, self._encode(lang, articles))
+    def flush(self, wait: bool = True) -> None:
+        if self._writing:
+            self._writing.result()
+        self._writing = self._pool.submit(self._write_batches, dict(self._waiting))
         self._waiting.clear()
         self._characters = 0
+        if wait:
+            self._writing.result()
+
+    def _write_batches(self, batches: Batches) -> None:
+        for (lang, _), batch in batches.items():
+            ids, digests, articles = zip(*batch, strict=True)
+            self._write(np.array(ids, np.int32), digests, articles, self._encode(lang, articles))
 
     def _encode(self, lang: str, articles: Sequence[Article]) -> Encoded:
         """Each article's title and then its body, as two texts."""
@@ -97,7 +114,6 @@ class ArticleWriter:
             "digest": digests,
         }
         self._session.insert("articles", pa.table(columns), run_id=self._run_id)
-        self.tokens += len(forms)
 
 
 def meta_json(article: Article) -> str:

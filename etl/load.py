@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import asdict
 from functools import partial
 from itertools import takewhile
@@ -48,9 +49,10 @@ def load(database: Database, paths: Sequence[str | Path], options: Loading) -> p
         database.create()
         with database.write() as session:
             loader = _Loader(session, options, tagger)
-            with progress("Loading", sum(file.size for file in files)) as advance:
-                summary = [loader.read(readers, advance) for readers in groups]
-            loader.finish(run)
+            with closing(loader.writer):
+                with progress("Loading", sum(file.size for file in files)) as advance:
+                    summary = [loader.read(readers, advance) for readers in groups]
+                loader.finish(run)
     except LexhouseError as error:
         raise LexhouseError(f"{error}\nNothing was loaded.") from error
     return pd.DataFrame(summary)
@@ -138,6 +140,7 @@ class _Loader:
 
     def _store_rejected(self) -> None:
         if self.rejected:
+            self.writer.flush()
             columns = map(list, zip(*self.rejected, strict=True))
             rows = dict(zip(("file", "row_number", "cause", "content"), columns, strict=True))
             self.session.insert("rejected_rows", rows, run_id=self.run_id)

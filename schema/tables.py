@@ -75,7 +75,8 @@ table("comparison_counts", comparison=Text, word=Text, n_a=Long, n_b=Long, is_co
 table("word_shifts", comparison=Text, word=Text, status=Text, shift=Double, cosine_shift=Double)
 table("correlations", comparison=Text, x=Text, y=Text, r=Double, p=Double, words=Int)
 table("differences", comparison=Text, word=Text, kind=Text, rank=Int, effect=Double, z=Double, p=Double,
-      q=Double, phrase=Text, articles_a=Int, articles_b=Int, phrase_side=Text, rests_on=Text)
+      q=Double, phrase=Text, articles_a=Int, articles_b=Int, phrase_side=Text, rests_on=Text,
+      own_effect=Double)
 table("distinctive_collocates", comparison=Text, word=Text, side=Text, rank=Int, collocate=Text,
       articles_a=Int, articles_b=Int)
 table("typical_places", comparison=Text, word=Text, side=Text, rank=Int, article_id=Int, position=Int)

@@ -5,16 +5,27 @@ import random
 import re
 from collections import Counter
 from datetime import date, timedelta
-from itertools import product
 from pathlib import Path
 
 import numpy as np
 from lexhouse.warehouse.text import Text
 
 FUNCTION = ["the", "of", "and", "in", "to"]
-_SYLLABLES = ["ba", "do", "ke", "li", "mu", "no", "pa", "ri", "su", "ve"]
-_WORDS = ["".join(parts) for parts in product(_SYLLABLES, repeat=3)]
-TOPICS = [_WORDS[first : first + 25] for first in range(0, 200, 25)]
+_NOUNS = """
+    acre anchor apron arrow attic badge banjo barrel basket beard beetle bell berry blade blanket boot bottle
+    bracelet branch brick broom bubble bucket button cabin camel candle canoe carpet carrot castle cellar chain
+    chalk cherry chimney cliff clock cloud coat comb copper cork cotton cradle crown curtain daisy desk dish
+    donkey dragon drawer drum eagle elbow engine falcon feather fence fiddle flag flute fog fork fountain fox
+    frog garlic gate ginger glove goat grape gravel guitar hammer harp hawk hedge helmet hinge honey hook horn
+    igloo ink island ivory jacket jar jelly jungle kettle kite kitten knee knot ladder lake lamb lamp lantern
+    lemon lily lizard lobster locket magnet mango maple marble meadow melon mirror mitten monkey moss muffin
+    napkin needle nest nickel oak oar olive onion orchard otter oven owl oyster paddle palace parrot peach pearl
+    pebble pencil pepper piano pigeon pine plum pocket pond pony potato pumpkin puppy quilt rabbit radish raft
+    raven ribbon robin rocket rope ruby saddle salmon sandal scarf shelf shovel skirt sleeve snail sock spider
+    sponge spoon squirrel stool swan sword teapot tent thimble thorn toad tomato torch towel tractor trumpet
+    tulip tunnel turnip turtle umbrella vase velvet violin wagon walnut whale wheat whistle willow zebra
+""".split()  # noqa: SIM905
+TOPICS = [_NOUNS[first : first + 25] for first in range(0, 200, 25)]
 
 
 def articles(source, count, seed, bank_topic=0, sentences=12):
