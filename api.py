@@ -132,6 +132,8 @@ class Warehouse:
         from .warehouse import lookup, subcorpora
 
         threads, measures = threads or self._threads, settings.measures(_listed(measure))
+        if len(sides) > 2 and options.get("align") is None:
+            options["align"] = False  # each pair would keep other articles, so distances would not compare
         recipe = comparison.Recipe.take(options | {"phrases": self._phrases(phrases)})
         settings.refuse_others(options, "compare", *settings.COMPARE)
         with self._limits(threads) as database:

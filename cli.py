@@ -1,5 +1,6 @@
 """The command line: each command parses its arguments, calls one verb and prints."""
 
+import gc
 import inspect
 import os
 import sys
@@ -543,9 +544,7 @@ def plot(
     test: Annotated[
         str | None, Option(help="For omissions and pairs: the test. Default: the latest.")
     ] = None,
-    space: Annotated[
-        list[str] | None, Option(help="For omissions and pairs: the spaces to show.")
-    ] = None,
+    space: Annotated[list[str] | None, Option(help="For omissions and pairs: the spaces to show.")] = None,
     words: Annotated[str | None, Option(help="For the distances: words, with commas between.")] = None,
 ) -> None:
     """Draw a figure to .png, .svg or .pdf.
@@ -611,6 +610,8 @@ def compact(wh: Warehouse, format: Format = "table") -> None:
 
 def main() -> None:
     """Run the command in a second thread, so that Ctrl-C is answered even inside a long native call."""
+    # A load makes millions of small objects that never form cycles; looking for some took a tenth of its time.
+    gc.set_threshold(200_000)
     status: list[Any] = [1]
 
     def run() -> None:

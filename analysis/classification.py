@@ -1,12 +1,14 @@
 """Can the sides be told apart? A linear SVM on tf-idf word 1- and 2-grams, cross-validated."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.cluster.hierarchy import DisjointSet
 from scipy.sparse import coo_array, csr_array, hstack
 from scipy.sparse.csgraph import connected_components
 
@@ -37,9 +39,16 @@ def classify(database: Database, about: dict[str, Any], settings: Classification
         if run.is_done(session):
             return
         material, _ = comparison.read_stored(session, about, group_by=field)
+        pairs = session.rows(
+            "select article_a, article_b from alignments where comparison = ? order by similarity desc, 1, 2",
+            name,
+        )
     text, sides = material.text, material.sides
     require_memory(80 * len(text.words), f"Classifying {len(text.words):,} words")
-    folds = assign_folds(bundles(text, sides.groups), sides.in_b, settings.folds, settings.seed)
+    labels = with_stories(
+        bundles(text, sides.groups), text.article_ids, pairs, len(text) // (2 * settings.folds)
+    )
+    folds = assign_folds(labels, sides.in_b, settings.folds, settings.seed)
     scores, features = cross_validate(text, sides.in_b, folds)
     with database.write() as session:
         runs.require_current(session, about["run_id"])
@@ -56,6 +65,23 @@ def bundles(text: Text, groups: NDArray[np.int64] | None) -> NDArray[np.int64]:
         (np.ones(n * len(links)), (np.tile(np.arange(n), len(links)), np.concatenate(links))), (2 * n, 2 * n)
     )
     return np.unique(connected_components(graph, directed=False)[1][:n], return_inverse=True)[1]
+
+
+def with_stories(
+    labels: NDArray[np.int64], article_ids: NDArray[np.int32], pairs: Sequence[tuple[int, int]], largest: int
+) -> NDArray[np.int64]:
+    """Join the bundles of aligned articles, most similar first, as long as none grows past `largest`.
+
+    A model that has seen one side's version of a story would put the other version on that side too.
+    """
+    label_of, sizes = dict(zip(article_ids.tolist(), labels.tolist(), strict=True)), np.bincount(labels)
+    joined = DisjointSet(range(len(sizes)))
+    for pair in pairs:
+        if all(article in label_of for article in pair):
+            one, other = (joined[label_of[article]] for article in pair)
+            if (size := sizes[one] + sizes[other]) <= largest and joined.merge(one, other):
+                sizes[joined[one]] = size
+    return np.unique([joined[label] for label in labels.tolist()], return_inverse=True)[1]
 
 
 def assign_folds(

@@ -84,7 +84,7 @@ def select_articles(
     """Each side's articles, whether they are the aligned ones, and why."""
     sides = [member_ids(session, run.settings[side]) for side in "ab"]
     if aligned is None:
-        return sides, False, "as asked"
+        return sides, False, "alignment was off"
     paired = [side[np.isin(side, aligned.kept)] for side in sides]
     shares = [len(kept) / len(side) for kept, side in zip(paired, sides, strict=True)]
     reason = (
@@ -172,7 +172,9 @@ def _readable(
         other and (f"{other} {word}" if place < 0 else f"{word} {other}")
         for word, other, place in zip(words, partners, partner_place, strict=True)
     ]
-    differences = tested[["kind", "rank", "effect", "own_effect", "z", "p", "q", "articles_a", "articles_b"]].assign(
+    differences = tested[
+        ["kind", "rank", "effect", "own_effect", "z", "p", "q", "articles_a", "articles_b"]
+    ].assign(
         word=words,
         phrase=np.array(phrases, object),
         phrase_side=side_names[partner_side],

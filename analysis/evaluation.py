@@ -84,8 +84,8 @@ def series(scores: Mapping[str, pd.DataFrame], test: str) -> pd.DataFrame:
             f"{space} has {table['cosine'].count()}" for space, table in list(scores.items())[:8]
         )
         raise LexhouseError(
-            f"Only {is_shared.sum()} of the {len(human)} pairs of {test} can be scored ({covered}), and it takes "
-            f"{MIN_PAIRS}. Is the test in the corpus's language?"
+            f"Only {is_shared.sum()} of the {len(human)} pairs of {test} can be scored ({covered}), and at least "
+            f"{MIN_PAIRS} are needed. Name only the spaces that have more, or use a test in the corpus's language."
         )
     words = tables[0][["word_1", "word_2"]].to_numpy()
     counts = np.mean([table[["n_1", "n_2"]].fillna(0).to_numpy(float) for table in tables], axis=0)

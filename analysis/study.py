@@ -71,7 +71,7 @@ def store_distances(database: Database, name: str, comparisons: Sequence[str]) -
                shared as (select word from own where kind = 'word' group by all having count(*) = len($2)),
                pairs as (
                    select comparison, a, b, avg(effect) filter (s.word is not null) as distance,
-                          count(s.word) as words, count(rank) as findings
+                          count(s.word) as words, count(*) filter (q < 0.05) as findings
                    from comparisons left join own using (comparison) left join shared s on s.word = own.word
                    where comparison in $2 group by all
                )

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 from common import header, parser, row, warehouse
+
 from lexhouse.etl import alignment
 from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.settings import Alignment, Words

@@ -9,8 +9,9 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-import lexhouse
 import numpy as np
+
+import lexhouse
 from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.settings import Words
 from lexhouse.warehouse.text import read_text

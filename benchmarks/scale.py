@@ -8,12 +8,13 @@ import argparse
 import tempfile
 from pathlib import Path
 
-import lexhouse
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from common import command, header, row
+
+import lexhouse
 from lexhouse.etl.languages import function_words
 
 CORE, TAIL, MOST = 20_000, 0.05, 5_000_000

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from common import header, parser, row, sample_text, timed, warehouse, word_lists
 from gensim.models import Word2Vec
+
 from lexhouse.analysis import shifts, similarity, skipgram
 from lexhouse.etl.readers.lists import read_pairs
 from lexhouse.warehouse.resources import limits

@@ -10,8 +10,9 @@ import tempfile
 from pathlib import Path
 
 import duckdb
-import lexhouse
 from common import command, header, parser, process, row, timed
+
+import lexhouse
 from lexhouse.analysis.similarity import built_in
 from lexhouse.etl.demo import speeches
 from lexhouse.warehouse.settings import flag

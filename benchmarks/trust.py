@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from common import header, parser, row, sample_text, warehouse
+
 from lexhouse.analysis import calibration, context_test
 from lexhouse.analysis.comparison import Recipe
 from lexhouse.analysis.two_sample import effect_of

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ from ..warehouse.errors import LexhouseError
 from ..warehouse.resources import limits
 from ..warehouse.session import Session
 from ..warehouse.tokens import offsets
-from .lexicon import Encoded, Lexicon
+from .lexicon import Encoded, Ids, Lexicon
 from .readers.articles import Article
 from .tagger import Tagger
 
@@ -26,6 +27,7 @@ class ArticleWriter:
     def __init__(self, session: Session, run_id: int, tagger: Tagger | None) -> None:
         self._session, self._run_id, self._tagger = session, run_id, tagger
         self._lexicons: dict[str, Lexicon] = {}
+        self._ids = Ids(session)
         self._waiting: Batches = defaultdict(list)
         self._characters = 0
         self._batch = min(8_000_000, limits().memory // 100) // (20 if tagger else 1)
@@ -50,23 +52,27 @@ class ArticleWriter:
         return self.next_id - 1
 
     def flush(self, wait: bool = True) -> None:
-        if self._writing:
-            self._writing.result()
-        self._writing = self._pool.submit(self._write_batches, dict(self._waiting))
+        for (lang, _), batch in self._waiting.items():
+            if lang not in self._lexicons:
+                self._wait()
+                self._lexicons[lang] = Lexicon(self._session, lang, self._ids)
+            ids, digests, articles = zip(*batch, strict=True)
+            encoded, new = self._encode(lang, articles), self._lexicons[lang].take_new()
+            self._wait()
+            self._writing = self._pool.submit(
+                self._write, np.array(ids, np.int32), digests, articles, encoded, new
+            )
         self._waiting.clear()
         self._characters = 0
         if wait:
-            self._writing.result()
+            self._wait()
 
-    def _write_batches(self, batches: Batches) -> None:
-        for (lang, _), batch in batches.items():
-            ids, digests, articles = zip(*batch, strict=True)
-            self._write(np.array(ids, np.int32), digests, articles, self._encode(lang, articles))
+    def _wait(self) -> None:
+        if self._writing:
+            self._writing.result()
 
     def _encode(self, lang: str, articles: Sequence[Article]) -> Encoded:
         """Each article's title and then its body, as two texts."""
-        if lang not in self._lexicons:
-            self._lexicons[lang] = Lexicon(self._session, lang)
         lexicon = self._lexicons[lang]
         if articles[0].tokens is not None:
             # A tagged file's title has no tags, and is often repeated in the body: it is stored, not counted.
@@ -82,8 +88,15 @@ class ArticleWriter:
         return lexicon.encode_tagged(self._tagger.tag(texts))
 
     def _write(
-        self, ids: np.ndarray, digests: Sequence[int], articles: Sequence[Article], encoded: Encoded
+        self,
+        ids: np.ndarray,
+        digests: Sequence[int],
+        articles: Sequence[Article],
+        encoded: Encoded,
+        new: dict[str, Any],
     ) -> None:
+        for table, rows in new.items():
+            self._session.insert(table, rows, lang=articles[0].lang)
         forms, spacing, parts = encoded
         lengths = parts[::2] + parts[1::2]
         starts = offsets(lengths)

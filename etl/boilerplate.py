@@ -97,6 +97,7 @@ def _forms(session: Session) -> pd.DataFrame:
                    regexp_matches(spelling, '^[.!?…。！？।]+$') as is_stop,
                    regexp_matches(spelling, '[.!?…。！？।:;,—–]$|^-+$') as is_pause,
                    regexp_matches(spelling, '^[\p{Pe}\p{Pi}\p{Pf}"'']$') as is_closer,
+                   spelling in ('|', '©', '=') as is_markup,
                    regexp_matches(spelling, '^[\p{Pd}|/•·:()\[\]]+$') as is_separator
             from (
                 select *, if(regexp_matches(form, '^\d|./'), '*', coalesce(form, '')) as spelling

@@ -20,7 +20,7 @@ TAG_SHARE = 0.01  # of a source's titles
 EVIDENCE = 14  # −ln of the chance that a trigram keeps to its place by accident
 LOYALTY = 0.7  # share of a trigram's occurrences that must be in its place
 LONGEST_FRAGMENT, LONGEST_SIGN_OFF, EDGE = 60, 150, 8  # tokens
-NO_PUNCTUATION, CAPITALS = "(no closing punctuation)", "(all capitals)"
+NO_PUNCTUATION, CAPITALS, MARKUP = "(no closing punctuation)", "(all capitals)", "(markup signs)"
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -38,6 +38,7 @@ class Shapes:
     is_stop: Flags  # can end a sentence
     is_pause: Flags  # can end a line of prose or verse
     is_closer: Flags  # a closing quote or bracket
+    is_markup: Flags  # a sign that prose has no use for, such as | or ©
     is_separator: Flags  # a dash, bar, slash, colon or bracket
 
 
@@ -142,6 +143,12 @@ def find(lines: Lines) -> Iterator[Marks]:
     yield lines.whole(
         "shape", np.flatnonzero(is_open & (lines.length <= LONGEST_FRAGMENT) & ~runs_on), NO_PUNCTUATION
     )
+
+    is_marked = body & (lines.count(shapes.is_markup) > 0) & (lines.length <= LONGEST_SIGN_OFF)
+    is_marked &= (lines.share_of_body(is_marked, lines.source) < 0.1) & (
+        lines.share_of_body(is_marked, lines.article) < 0.25
+    )
+    yield lines.whole("shape", np.flatnonzero(is_marked), MARKUP)
 
     is_first = is_plain & (from_end == total[lines.article] - 1)
     yield _tags(lines, "dateline", is_first, at_end=False)

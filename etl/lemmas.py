@@ -18,7 +18,7 @@ _PRAGUE_TAG = re.compile(r"[A-Z]\S{9}[AN-]\S{4,5}")
 _PRAGUE_NOTES = re.compile(r"(?<=\w)(-\d+)?([_`][:;,^\d].*)?$")
 _NEGATING = ("cs", "sk")  # languages whose lemmatisers strip ne-
 # Nouns that the Italian dictionary, having no context, always takes for verbs.
-_CAPITALISED_NOUNS = {("it", "Stato"): "stato", ("it", "Stati"): "stato"}
+_CAPITALISED_NOUNS = {("it", "Stato"): "stato", ("it", "Stati"): "stato", ("it", "Usa"): "Usa"}
 
 
 class Token(NamedTuple):

@@ -1,7 +1,8 @@
-"""Turning articles into form ids, and adding the forms and lemmas that are new."""
+"""Turning articles into form ids, and noting the forms and lemmas that are new."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, count
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -20,11 +21,19 @@ MAX_CACHED = 1_500_000
 OTHER_SPACES = r"[\x1c-\x1f\x85\xa0\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}]"
 
 
-class Lexicon:
-    """The forms of one language."""
+class Ids:
+    """The ids that are free, for all languages."""
 
-    def __init__(self, session: Session, lang: str) -> None:
-        self.session, self.lang = session, lang
+    def __init__(self, session: Session) -> None:
+        self.forms = count(session.value("select coalesce(max(form_id), 0) + 1 from forms"))
+        self.lemmas = count(session.value("select coalesce(max(lemma_id), 0) + 1 from lemmas"))
+
+
+class Lexicon:
+    """The forms of one language. It reads the warehouse once, and never writes it."""
+
+    def __init__(self, session: Session, lang: str, ids: Ids) -> None:
+        self.lang, self._ids = lang, ids
         rows = session.rows(
             """select form_id, form, lemma, pos, tag, is_tagged from forms join lemmas using (lemma_id)
                where forms.lang = ?""",
@@ -35,12 +44,10 @@ class Lexicon:
         self._lemmas = dict(session.rows("select lemma, lemma_id from lemmas where lang = ?", lang))
         self._chunks: dict[str, tuple[int, ...]] = {}
         self._tokens: dict[Token, int] = {}
-        self._new: list[Form] = []
-        self._next_id = 0
+        self._new: dict[int, Form] = {}
 
     def encode(self, texts: Sequence[str]) -> Encoded:
         """Tokenise NFC texts. Arrow cuts them at spaces, so Python sees each distinct chunk only once."""
-        self._begin()
         lines = pc.split_pattern(pa.array(texts, pa.large_string()), "\n")
         pieces = pc.ascii_split_whitespace(pc.replace_substring_regex(lines.flatten(), OTHER_SPACES, " "))
         chunks = pc.dictionary_encode(pieces.flatten())
@@ -53,14 +60,11 @@ class Lexicon:
         line_starts = chunk_starts[pieces.offsets.to_numpy()]
         spacing = np.full(len(forms) + 1, GLUED, np.int8)
         spacing[chunk_starts], spacing[line_starts] = SPACE, NEW_LINE
-        self._store()
         return forms, spacing[:-1], np.diff(line_starts[lines.offsets.to_numpy()])
 
     def encode_tagged(self, texts: Sequence[Sequence[Token]]) -> Encoded:
-        self._begin()
         cached = self._tokens.get
         codes = np.array([cached(t) or self._encode_token(t) for text in texts for t in text], np.int64)
-        self._store()
         lengths = np.fromiter(map(len, texts), np.int64, len(texts))
         spacing = (codes & 3).astype(np.int8)
         spacing[offsets(lengths)[:-1][lengths > 0]] = NEW_LINE
@@ -86,27 +90,26 @@ class Lexicon:
         return self._tokens[token]
 
     def _add(self, form: Form) -> int:
-        self._new.append(form)
-        return self._next_id + len(self._new) - 1
+        form_id = next(self._ids.forms)
+        self._new[form_id] = form
+        return form_id
 
-    def _begin(self) -> None:
-        self._next_id = self.session.value("select coalesce(max(form_id), 0) + 1 from forms")
+    def take_new(self) -> dict[str, dict[str, list[Any]]]:
+        """The columns to add to `lemmas` and `forms`, for what was met since the last call."""
         for cache in (self._chunks, self._tokens):
             if len(cache) > MAX_CACHED:
                 cache.clear()
-
-    def _store(self) -> None:
-        if not self._new:
-            return
-        columns = dict(zip(Form._fields, map(list, zip(*self._new, strict=True)), strict=True))
-        lemmas = columns.pop("lemma")
-        fresh = [lemma for lemma in dict.fromkeys(lemmas) if lemma not in self._lemmas]
-        first = self.session.value("select coalesce(max(lemma_id), 0) + 1 from lemmas")
-        ids = list(range(first, first + len(fresh)))
-        self._lemmas.update(zip(fresh, ids, strict=True))
+        new, self._new = self._new, {}
+        if not new:
+            return {}
+        forms = dict(zip(Form._fields, map(list, zip(*new.values(), strict=True)), strict=True))
+        lemmas = forms.pop("lemma")
+        fresh = {
+            lemma: next(self._ids.lemmas) for lemma in dict.fromkeys(lemmas) if lemma not in self._lemmas
+        }
+        self._lemmas |= fresh
         words = [normalised(lemma, self.lang) for lemma in fresh]
-        self.session.insert("lemmas", {"lemma_id": ids, "lemma": fresh, "word": words}, lang=self.lang)
-        columns["form_id"] = list(range(self._next_id, self._next_id + len(lemmas)))
-        columns["lemma_id"] = [self._lemmas[lemma] for lemma in lemmas]
-        self.session.insert("forms", columns, lang=self.lang)
-        self._new = []
+        return {
+            "lemmas": {"lemma_id": list(fresh.values()), "lemma": list(fresh), "word": words},
+            "forms": forms | {"form_id": list(new), "lemma_id": [self._lemmas[lemma] for lemma in lemmas]},
+        }

@@ -75,6 +75,8 @@ def split_text(text: str, lang: str) -> list[str]:
 def words_of(text: str, lang: str) -> list[str]:
     """A query or a phrase as the words that the corpus would have for it. * counts as a letter."""
     stand_in = "ǂ"
+    for short in filter(str.isalpha, _ABBREVIATIONS.get(lang, "").split("|")):  # results print "mr."
+        text = regex.sub(rf"(?i)\b{short}\.", f"{short}.", text) if "." in text else text
     return [
         normalised(token, lang).replace(stand_in, "*")
         for token in split_text(text.replace("*", stand_in), lang)

@@ -57,7 +57,8 @@ def alignment(session: Session, name: str) -> list[str]:
 def summary(session: Session, name: str) -> list[str]:
     about = describe_comparison(session, name)
     lines = [f"Comparison {name}"] + [
-        f"  {side['side'].upper()}: {side['name']}, {counted(side['articles'], 'article')}, {counted(side['words'], 'word')}"
+        f"  {side['side'].upper()}: {side['name']}, {counted(side['articles'], 'article')}, "
+        f"{counted(side['words'], 'word')}"
         for side in wording.sides(session, about)
     ]
     lines += paragraphs(*wording.what_was_used(session, about), "", wording.verdict(session, about))
@@ -84,7 +85,8 @@ def summary(session: Session, name: str) -> list[str]:
         lines += paragraphs(
             "† Rests on one source: " + ", ".join(lone) + ". `--group-by source` weighs sources alike."
         )
-    names = "select word from differences where comparison = ? and kind = 'name' and q < 0.05 order by z desc limit 12"
+    names = """select word from differences where comparison = ? and kind = 'name' and q < 0.05
+               order by z * own_effect / effect desc limit 12"""
     if found := session.column(names, name):
         lines += paragraphs("Names: " + ", ".join(found))
     lines += paragraphs(*[wording.CAVEAT] * bool(top or found), "", *_paper_figures(session, name))
@@ -119,11 +121,14 @@ def _paper_figures(session: Session, name: str) -> list[str]:
 
 
 def study(session: Session, name: str) -> list[str]:
-    query = "select a, b, distance, findings, comparison from source_distances where study = ? and a < b order by distance"
+    query = """select a, b, distance, findings, comparison from source_distances
+               where study = ? and a < b order by distance"""
     words = session.value("select max(words) from source_distances where study = ?", name)
     return table(session, query, name) + paragraphs(
         "",
-        f"Distance is the mean effect over the {counted(words, 'content word')} that every pair could test.",
+        f"Distance is the mean effect over the {counted(words, 'content word')} that every pair could test. "
+        "When nothing differs it is near 0, on either side. Under --align each pair keeps other articles, so "
+        "distances compare only without it.",
         wording.CAVEAT,
         "Next: lexhouse plot sources -o sources.png, lexhouse report --comparison NAME",
     )
@@ -168,7 +173,8 @@ def explanation(session: Session, parts: dict[str, DataFrame]) -> list[str]:
 def _test_result(word: dict[Any, Any]) -> list[str]:
     if word["q"] is None:
         return [
-            "Not tested: that takes a word of two or more letters, in 10 articles (and 5 groups) on each side."
+            "Not tested: that takes a word of two or more letters, in 10 articles on each side, reprints "
+            "aside; with --group-by, in 5 groups too."
         ]
     place = (
         f", rank {word['rank']}"
@@ -181,7 +187,7 @@ def _test_result(word: dict[Any, Any]) -> list[str]:
         f"from {word['articles_a']:,} and {word['articles_b']:,} articles."
     ]
     if word["q"] >= 0.05:
-        return [*lines, "Any collocates below may be chance."]
+        return [*lines, "The collocates below are plain counts, not tested one by one."]
     if word["phrase"]:
         lines.append(
             f'The phrase that differs most: "{word["phrase"]}", more in {word["phrase_side"].upper()}.'
@@ -193,13 +199,18 @@ def _test_result(word: dict[Any, Any]) -> list[str]:
 
 def calibration(session: Session, name: str) -> list[str]:
     own, order = "from calibrations where comparison = ?", "band_from nulls last"
-    alarms = f"""select method, band as occurrences, words as tests, reported, rounds_with_reports || ' of ' || rounds as "in rounds",
-                        share_p_under_05 as "share of p < 0.05" {own} and change = 'none' order by method, {order}"""
-    power = f"""select if(change = 'decoy', 'decoy (only rarer)', format('planted {{:.0f}}%', 100 * size)) as change_made,
-                       band as occurrences, max(words) as words,
-                       max(rate) filter (method != 'shift') as "test finds", max(rate) filter (method = 'shift') as "hotspots find",
-                       max(average_precision) filter (method != 'shift') as "test's AP", max(average_precision) filter (method = 'shift') as "shift's AP"
-                {own} and change != 'none' group by change, size, band, band_from order by change desc, size, {order}"""
+    alarms = f"""
+        select method, band as occurrences, words as tests, reported,
+               rounds_with_reports || ' of ' || rounds as "in rounds", share_p_under_05 as "share of p < 0.05"
+        {own} and change = 'none' order by method, {order}"""
+    power = f"""
+        select if(change = 'decoy', 'decoy (only rarer)', format('planted {{:.0f}}%', 100 * size)) as change_made,
+               band as occurrences, max(words) as words,
+               max(rate) filter (method != 'shift') as "test finds",
+               max(rate) filter (method = 'shift') as "hotspots find",
+               max(average_precision) filter (method != 'shift') as "test's AP",
+               max(average_precision) filter (method = 'shift') as "shift's AP"
+        {own} and change != 'none' group by change, size, band, band_from order by change desc, size, {order}"""
     return [
         "False alarms, with the sides shuffled so that nothing differs (the shift reports its hotspots):",
         *table(session, alarms, name),
@@ -219,7 +230,8 @@ def classification(session: Session, name: str) -> list[str]:
     )[0]
     top = "select feature from predictive_features where comparison = ? and side = ? and rank <= 20 order by rank"
     return paragraphs(
-        f"Accuracy {accuracy:.3f} over {folds} folds (sd {spread:.3f}); always answering the larger side gives {baseline:.3f}.",
+        f"Accuracy {accuracy:.3f} over {folds} folds (sd {spread:.3f}); "
+        f"always answering the larger side gives {baseline:.3f}.",
         f"Macro precision {precision:.3f}, macro recall {recall:.3f}.",
         "",
         *(

@@ -10,6 +10,7 @@ CAVEAT = "A difference in context can be one of topic, period or house style, no
 CANDIDATES = "Shifts and hotspots are candidates, not findings: random halves of one corpus produce them too."
 STALE = "STALE: the inputs have changed since this comparison was made. Redo it with --replace."
 FEW_WORDS = 200
+HEADLINE = 40  # words
 
 
 def labels_of_test(test: str) -> list[str]:
@@ -40,6 +41,10 @@ def what_was_used(session: Session, about: dict[str, Any]) -> list[str]:
         "of words) once."
         + (f" Its unit of evidence is the {about['group_by']}." if about["group_by"] else ""),
     ]
+    if about["is_aligned"] and a["words"] + b["words"] < HEADLINE * (a["articles"] + b["articles"]):
+        lines.append(
+            "Texts this short pair loosely. Read some pairs with `lexhouse align`, or pass --no-align."
+        )
     if about["is_stale"]:
         lines.insert(0, STALE)
     if 3 * a["words"] < b["words"]:
@@ -55,16 +60,17 @@ def verdict(session: Session, about: dict[str, Any]) -> str:
         "select count(*), count(*) filter (q < 0.05), count(rank) from differences where comparison = ?",
         about["comparison"],
     )[0]
+    wider = " --no-align would use all the articles." * about["is_aligned"]
     if not tested:
         groups = f", from 5 values of {about['group_by']}," if about["group_by"] else ""
-        return f"The corpus is too small to tell: no word is in 10 articles{groups} on each side."
+        return f"The corpus is too small to tell: no word is in 10 articles{groups} on each side.{wider}"
     if not found:
         small = " So few words could be tested that the corpus is too small to tell much." * (
             tested < FEW_WORDS
         )
         return (
             f"No word is used differently: none of the {tested:,} tested has q < 0.05.{small} "
-            "`lexhouse calibrate` shows how large a change this corpus could reveal."
+            f"`lexhouse calibrate` shows how large a change this corpus could reveal.{wider}"
         )
     return (
         f"{found:,} of {counted(tested, 'tested word')} {'differs' if found == 1 else 'differ'} in context "

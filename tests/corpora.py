@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
+
 from lexhouse.warehouse.text import Text
 
 FUNCTION = ["the", "of", "and", "in", "to"]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from corpora import articles, topic_pairs, write_jsonl
+
 from lexhouse import __version__
 from lexhouse.cli import main
 from lexhouse.warehouse.session import literal

@@ -7,8 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import lexhouse
 import pytest
+
+import lexhouse
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

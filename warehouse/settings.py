@@ -171,7 +171,9 @@ METHODS: dict[str, type[Method]] = {
 
 @dataclass(frozen=True)
 class Comparing(Settings):
-    align: bool | None = option(None, "Use only aligned articles. Default: if 10% of each side pairs up.")
+    align: bool | None = option(
+        None, "Use only aligned articles. Default: for two sides, if 10% of each pairs up."
+    )
     update_epochs: int = option(5, "Passes over B.", within=(1, 10_000))
     group_by: str | None = option(None, "A field, such as speaker, whose values are the unit of evidence.")
     keep_boilerplate: bool = option(False, "Do not leave out captions, credits and other page furniture.")

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from numba import njit
 from numpy.typing import NDArray
 
+from .progress import counted, note
 from .session import Session
 from .settings import Words
 from .tokens import NEW_LINE, SPACE, Tokens, ranges, read_tokens
@@ -97,6 +98,10 @@ def read_text(
         ids = {word: at for at, word in enumerate(spelling.dictionary.to_pylist())}
         joined = _join_phrases(tokens, per_form(spelling.indices.to_numpy()), ids, phrases)
         names = ["_".join(phrase) for phrase in joined]
+        if absent := [" ".join(phrase) for phrase in phrases if tuple(phrase) not in joined]:
+            note(
+                f"{counted(len(absent), 'listed phrase')} not in this text, such as: {', '.join(absent[:5])}."
+            )
         word_of = np.append(word_of, len(vocabulary) + np.arange(len(names))).astype(np.int32)
         vocabulary += names
         is_kept, is_open = (np.append(flags, np.ones(len(names), bool)) for flags in (is_kept, is_open))

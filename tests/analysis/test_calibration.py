@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 from corpora import text_of, two_sources, words_in
+from sklearn.metrics import average_precision_score
+
 from lexhouse.analysis import calibration
 from lexhouse.analysis.usage import Sides
-from sklearn.metrics import average_precision_score
 
 
 def test_a_planted_word_keeps_its_frequency_and_a_decoy_becomes_rarer():

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 from corpora import articles, text_of, two_sources, words_in, write_jsonl
-from lexhouse import LexhouseError
-from lexhouse.analysis import classification
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import PredefinedSplit, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
+
+from lexhouse import LexhouseError
+from lexhouse.analysis import classification
 
 
 def test_scores_equal_the_plain_pipelines_on_the_same_folds():
@@ -45,3 +46,13 @@ def test_features_come_from_the_prose_and_not_from_the_credits(empty):
     assert not features.str.contains("getty").any()
     with pytest.raises(LexhouseError, match=r"one side has 12\. Pass --folds 12"):
         empty.classify(folds=20, group_by="author", replace=True)
+
+
+def test_two_versions_of_a_story_do_not_push_accuracy_below_chance(empty):
+    a, b = articles("a", 100, 1), articles("b", 100, 2)
+    for number, (one, other) in enumerate(zip(a, b, strict=True)):
+        for row in (one, other):
+            row["text"] = row["text"].replace(" the ", f" story{number} ").replace(" of ", f" place{number} ")
+    empty.load(write_jsonl("t.jsonl", a + b), lang="en")
+    empty.compare("a", "b", align=True, dimensions=8, epochs=1)
+    assert 0.38 < empty.classify()["accuracy"].mean() < 0.62

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 from corpora import articles, two_sources, words_in, write_jsonl
-from lexhouse import LexhouseError
 from scipy.stats import pearsonr
+
+from lexhouse import LexhouseError
 
 QUICK = {"dimensions": 16, "epochs": 1, "update_epochs": 1}
 
@@ -64,10 +65,11 @@ def test_listed_phrases_become_one_word(empty):
 
 def test_three_sources_give_every_pair_and_their_distances(loaded):
     loaded.load(write_jsonl("t.jsonl", articles("east", 120, 3)), lang="en")
-    table = loaded.compare("north", "south", "east", align=False, **QUICK).set_index(["a", "b"])
+    table = loaded.compare("north", "south", "east", **QUICK).set_index(["a", "b"])
     assert len(table) == 6
     assert table["distance"]["north", "south"] == table["distance"]["south", "north"]
-    assert table["findings"]["north", "east"] == 0 < table["findings"]["south", "east"]
+    assert table["findings"]["south", "east"] > 0
+    assert not loaded.sql("from comparisons")["is_aligned"].any()
     assert table["distance"]["north", "east"] < table["distance"]["south", "east"]
 
 

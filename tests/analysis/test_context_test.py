@@ -3,10 +3,11 @@ import random
 import numpy as np
 import pytest
 from corpora import TOPICS, articles, text_of, two_sources, words_in, write_jsonl
+from scipy.stats import false_discovery_control
+
 from lexhouse.analysis import context_test
 from lexhouse.analysis.reprints import find_reprints
 from lexhouse.warehouse.resources import limited
-from scipy.stats import false_discovery_control
 
 QUICK = {"align": False, "dimensions": 16, "epochs": 1, "update_epochs": 1}
 
@@ -21,9 +22,7 @@ def findings(a, b):
 
 
 def test_the_planted_word_leads_with_the_collocates_of_each_side(compared):
-    listed = compared.sql("from differences where rank is not null order by rank")["word"]
-    assert listed[0] == "bank"
-    assert set(listed[1:]) <= {*TOPICS[0], *TOPICS[1]}  # those have gained or lost "bank" as a context
+    assert compared.sql("from differences where rank = 1 or q < 0.001")["word"].tolist() == ["bank"]
     parts = compared.explain("bank")
     for side, topic in zip("ab", TOPICS, strict=False):
         assert set(parts["collocates"].query(f"side == '{side}' and rank <= 5")["collocate"]) <= set(topic)

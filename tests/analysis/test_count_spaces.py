@@ -1,11 +1,13 @@
 import shutil
 
-import lexhouse
 import numpy as np
 import pytest
 from corpora import text_of, write_jsonl
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.sparse import csr_array, random_array
+
+import lexhouse
 from lexhouse.analysis import cooccurrence, svd
 from lexhouse.analysis.training import build
 from lexhouse.warehouse.article_terms import article_terms
@@ -14,7 +16,6 @@ from lexhouse.warehouse.resources import limited
 from lexhouse.warehouse.settings import Coals, Hal, Lsa, Ppmi, Words
 from lexhouse.warehouse.text import read_text
 from lexhouse.warehouse.tokens import member_ids
-from scipy.sparse import csr_array, random_array
 
 WOODCHUCK = (
     "how much wood would a woodchuck chuck , if a woodchuck could chuck wood ? "

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from corpora import TOPICS, topic_pairs, write_jsonl
+from scipy import stats
+
 from lexhouse import LexhouseError
 from lexhouse.analysis import evaluation, grid, similarity, training
-from scipy import stats
 
 GRID = """
 min_count = 1

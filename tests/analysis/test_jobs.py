@@ -8,11 +8,12 @@ import threading
 import time
 from pathlib import Path
 
-import lexhouse
 import pytest
 from corpora import articles, topic_pairs, write_jsonl
 from distributed import Client
 from pandas.testing import assert_frame_equal
+
+import lexhouse
 
 
 @pytest.fixture(scope="module")

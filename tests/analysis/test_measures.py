@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from lexhouse.analysis import measures
 from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import cosine
 from scipy.stats import ortho_group
+
+from lexhouse.analysis import measures
 
 
 def unit(rows):

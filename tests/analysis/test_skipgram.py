@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from corpora import TOPICS, articles, text_of, words_in
+
 from lexhouse import LexhouseError
 from lexhouse.analysis import shifts, skipgram
 from lexhouse.analysis.skipgram_native import _alias_table

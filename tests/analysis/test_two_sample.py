@@ -2,9 +2,10 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from scipy import stats
+
 from lexhouse.analysis import two_sample as module
 from lexhouse.analysis.two_sample import p_values, two_sample
-from scipy import stats
 
 
 def naive_effect(a, b):

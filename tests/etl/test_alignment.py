@@ -3,8 +3,9 @@ from datetime import date, timedelta
 
 import pytest
 from corpora import FUNCTION, articles, write_jsonl
-from lexhouse.etl import alignment
 from sklearn.feature_extraction.text import TfidfVectorizer
+
+from lexhouse.etl import alignment
 
 
 @pytest.mark.parametrize(("days", "threshold"), [(3, 0.25), (0, 0.185), (40, 0.35)])

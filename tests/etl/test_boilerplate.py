@@ -32,6 +32,7 @@ def left_out(wh):
         (4, lambda: "Iscriviti alla nostra newsletter.", "newsletter", "repeated line"),
         (4, lambda: f"{name()} {name()}. Hide Caption {DRAW.randrange(9)} of 9", "caption", "template"),
         (4, lambda: f"{name()} {name()}. (Foto: {name()}, ČTK)", "čtk", "template"),
+        (4, lambda: f"{name()} {name()}. | {name()} / {DRAW.choice(TOPICS[5])} {name()}.", "|", "shape"),
         (99, lambda: f"{name()} and {name()} contributed to this report.", "contributed", "sign-off"),
     ],
 )

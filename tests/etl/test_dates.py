@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from lexhouse.etl.dates import AmbiguousDate, DateReader
 from lexhouse.warehouse.errors import LexhouseError
 

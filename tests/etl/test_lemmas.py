@@ -1,4 +1,5 @@
 import pytest
+
 from lexhouse.etl.lemmas import Token, analyse
 
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from corpora import write_jsonl
+
 from lexhouse.warehouse.errors import LexhouseError
 
 ITALIAN = (

@@ -1,4 +1,5 @@
 from corpora import write_jsonl
+
 from lexhouse.etl.sources import lookalikes
 
 

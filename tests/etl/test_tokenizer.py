@@ -3,6 +3,7 @@ import unicodedata
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from lexhouse.etl.tokenizer import split_text, words_of
 
 
@@ -43,3 +44,7 @@ def test_a_query_is_normalised_as_the_corpus_is():
 @given(st.text("aAeElLč1 .,:'’\"«-@#/&\n", max_size=40), st.sampled_from(["en", "it", "cs", "fr", "de"]))
 def test_tokens_hold_every_visible_character_in_order(text, lang):
     assert "".join(split_text(text, lang)) == "".join(text.split())
+
+
+def test_a_query_finds_an_abbreviation_in_any_case():
+    assert words_of("mr. trump", "en") == words_of("Mr. Trump", "en") == ["mr.", "trump"]

@@ -3,9 +3,10 @@ import re
 import shutil
 from html import unescape
 
-import lexhouse
 import pytest
-from corpora import topic_pairs, two_sources, write_jsonl
+from corpora import TOPICS, topic_pairs, two_sources, write_jsonl
+
+import lexhouse
 from lexhouse.analysis import context_test, evaluation, reprints
 from lexhouse.report import word_details
 from lexhouse.warehouse.database import Database
@@ -34,7 +35,7 @@ def full(tmp_path_factory):
     folder, rows = tmp_path_factory.mktemp("full"), two_sources()
     for at, row in enumerate(rows):
         row["source"] = row["source"].replace("south", SOUTH)
-        text = row["text"].replace("babado", "žluťoučký").replace("babake", "constructor")
+        text = row["text"].replace(TOPICS[0][1], "žluťoučký").replace(TOPICS[0][2], "constructor")
         row["text"] = text.replace(" bank ", f" bank {MARKUP[:9] if at % 2 else MARKUP[9:17]} ")
     wh = lexhouse.open(folder / "full.duckdb")
     wh.load(write_jsonl(folder / "news.jsonl", rows), lang="en")
@@ -74,7 +75,8 @@ def test_the_methods_give_the_real_settings_and_cite_only_what_was_used(full):
         ),
         f"within {context_test.WINDOW} words",
         f"at least {context_test.MIN_ARTICLES} articles",
-        f"q < {context_test.MAX_Q} and an effect above {context_test.MIN_EFFECT}",
+        f"q < {context_test.MAX_Q} whose own effect",
+        f"is above {context_test.MIN_EFFECT}",
         f"weighted by {context_test.HALF_WEIGHT} /",
         f"run of {reprints.RUN} words",
         f"at least {evaluation.LAST_STEP} pairs",

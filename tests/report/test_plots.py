@@ -2,19 +2,20 @@ import subprocess
 import sys
 from itertools import combinations
 
-import lexhouse
 import numpy as np
 import pytest
 from corpora import articles, topic_pairs, two_sources, write_jsonl
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.text import Text
+from PIL import Image
+
+import lexhouse
 from lexhouse.report.canvas import Drawing, drawn
 from lexhouse.report.labels import label_points
 from lexhouse.report.plots import read_drawing
 from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.errors import LexhouseError
 from lexhouse.warehouse.settings import PLOTS
-from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.text import Text
-from PIL import Image
 
 COMPARISON = "north-vs-south"
 OF_A_COMPARISON = [kind for kind in PLOTS if kind not in ("sources", "omissions", "pairs")]
@@ -122,13 +123,13 @@ def test_the_planted_word_is_named_at_its_frequency_and_effect(studied, texts):
 
 
 def test_a_heat_map_holds_the_distances_of_the_given_words_in_their_order(studied):
-    words = ["Bank", "babado", "babake"]
+    words = ["Bank", "anchor", "apron"]
     cosine = (
-        lexhouse.open(studied).sql(f"select similarity('{COMPARISON}.after', 'bank', 'babake')").iloc[0, 0]
+        lexhouse.open(studied).sql(f"select similarity('{COMPARISON}.after', 'bank', 'apron')").iloc[0, 0]
     )
     with figure_of(studied, "distances-after", comparison=COMPARISON, words=words) as figure:
         axes = figure.axes[0]
-        assert [label.get_text() for label in axes.get_yticklabels()] == ["bank", "babado", "babake"]
+        assert [label.get_text() for label in axes.get_yticklabels()] == ["bank", "anchor", "apron"]
         cells = axes.collections[0].get_array()
         assert cells[0, 2] == cells[2, 0] == pytest.approx(1 - cosine, abs=1e-5)
 

@@ -3,6 +3,7 @@ from datetime import date
 
 import pandas as pd
 import pytest
+
 from lexhouse.report import table
 from lexhouse.warehouse.export import number_text
 

@@ -5,11 +5,12 @@ from collections import Counter
 from math import log2
 
 import duckdb
-import lexhouse
 import pytest
 from corpora import write_jsonl
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+import lexhouse
 
 # Each form with its lemma.
 FORMS = {

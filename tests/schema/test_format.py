@@ -5,8 +5,9 @@ import re
 from pathlib import Path
 
 import duckdb
-import lexhouse
 import pytest
+
+import lexhouse
 from lexhouse.schema import install
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -5,11 +5,12 @@ from math import log
 
 import numpy as np
 import pytest
-from lexhouse.warehouse.database import in_memory
-from lexhouse.warehouse.spaces import Space, write_vectors
 from scipy import stats
 from scipy.sparse import csr_array
 from scipy.spatial.distance import cosine
+
+from lexhouse.warehouse.database import in_memory
+from lexhouse.warehouse.spaces import Space, write_vectors
 
 # Both sides have 1,000 words.
 COUNTS = {

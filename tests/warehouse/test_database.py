@@ -4,9 +4,10 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import duckdb
-import lexhouse
 import pytest
 from corpora import write_jsonl
+
+import lexhouse
 from lexhouse import LexhouseError
 from lexhouse.schema import install
 from lexhouse.warehouse.database import Database

@@ -6,11 +6,12 @@ from datetime import date, datetime
 from pathlib import Path
 
 import pytest
-from lexhouse import LexhouseError
-from lexhouse.warehouse.session import literal
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 from pyarrow import parquet
+
+from lexhouse import LexhouseError
+from lexhouse.warehouse.session import literal
 
 LIVE = ["=cmd|' /C calc'!A0", "+a", "-b", "@SUM(1)", " =1+1", "\tx"]
 PLAIN = ["-3", "NA", 'say "ano"; 100%', "řeč, perché\nnext", "\x1b[31m😀", r"\input{x} $&#_^~", "[a]<b>|*"]

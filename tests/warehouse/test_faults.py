@@ -9,6 +9,7 @@ from pathlib import Path
 import duckdb
 import pytest
 from corpora import write_jsonl
+
 from lexhouse import LexhouseError
 from lexhouse.cli import app
 

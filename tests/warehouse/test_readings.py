@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from corpora import TOPICS, write_jsonl
+
 from lexhouse import LexhouseError
 from lexhouse.warehouse.expansion import lucene
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from corpora import write_jsonl
+
 from lexhouse import LexhouseError
 from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.runs import Inputs, Run

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from corpora import write_jsonl
+
 from lexhouse import LexhouseError
 
 ROWS = [

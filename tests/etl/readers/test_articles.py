@@ -14,9 +14,10 @@ import pyarrow.parquet
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reading import read, saved, texts
+
 from lexhouse.etl.readers.rows import MAX_ARTICLE, MAX_TOKEN
 from lexhouse.warehouse.errors import LexhouseError
-from reading import read, saved, texts
 
 HEADERS = [
     ["id", "source", "date", "title", "text", "topic"],

@@ -1,8 +1,9 @@
 from datetime import date
 
 import pytest
-from lexhouse.warehouse.errors import LexhouseError
 from reading import read, saved, texts
+
+from lexhouse.warehouse.errors import LexhouseError
 
 
 def conllu(*lines):
