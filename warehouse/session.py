@@ -102,7 +102,9 @@ class Session:
         if not isinstance(rows, pa.Table):
             rows = pa.table({name: pa.array(column, from_pandas=True) for name, column in rows.items()})
         extra = "".join(f", ? as {quoted(name)}" for name in constants)
-        self.connection.register("incoming", rows)
+        # A transaction keeps whatever was registered in it. A spent generator holds nothing.
+        batches = (batch for batch in rows.to_batches())
+        self.connection.register("incoming", pa.RecordBatchReader.from_batches(rows.schema, batches))
         self.execute(f"insert into {table} by name select *{extra} from incoming", *constants.values())
         self.connection.unregister("incoming")
 

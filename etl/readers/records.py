@@ -194,7 +194,7 @@ def parquet_rows(file: InputFile) -> Iterator[Row]:
 
     with file.binary() as stream:
         try:
-            batches = ParquetFile(stream).iter_batches(512)
+            batches = ParquetFile(stream, pre_buffer=False).iter_batches(512)
             records = chain.from_iterable(batch.to_pylist() for batch in batches)
             for number, record in enumerate(records, 1):
                 yield _row(number, {k: v for k, v in record.items() if not k.startswith("__index_level_")})
