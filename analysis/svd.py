@@ -33,29 +33,35 @@ def svd(matrix: csr_array, k: int, seed: int = 1) -> tuple[Matrix, NDArray[np.fl
     """The first k left singular vectors and singular values, without those that are zero."""
     is_tall = matrix.shape[0] >= matrix.shape[1]
     width = -(-(k + max(10, k // 6)) // PANEL) * PANEL
-    short = min(matrix.shape)
-    require_memory(
-        16 * matrix.nnz + 4 * (matrix.shape[0] * k + 3 * short * width + 2 * PANEL * max(matrix.shape)),
-        "The SVD",
-    )
-    flipped = matrix.T.tocsr()
-    tall, wide = (matrix, flipped) if is_tall else (flipped, matrix)
+    dense = matrix.shape[0] * k + 2 * min(matrix.shape) * width + 2 * PANEL * max(matrix.shape)
+    require_memory(16 * matrix.nnz + 4 * dense, "The SVD")
+    tall, wide = (matrix, matrix.T.tocsr()) if is_tall else (matrix.T.tocsr(), matrix)
+    vectors, values = _short_side(tall, wide, k, width, seed)
+    del tall, wide
+    if is_tall:
+        vectors /= values.astype(np.float32)
+        return _product([matrix], vectors, lambda _: None), values
+    vectors[np.diff(matrix.indptr) == 0] = 0  # not rounding noise, which would have a direction
+    return vectors, values
+
+
+def _short_side(
+    tall: csr_array, wide: csr_array, k: int, width: int, seed: int
+) -> tuple[Matrix, NDArray[np.float64]]:
+    """The singular vectors of the shorter side, as eigenvectors of wide·tall, and the singular values."""
+    short = tall.shape[1]
     if short <= max(EXACT_UP_TO, width):
         basis, small = np.eye(short, dtype=np.float32), (wide.astype(float) @ tall.astype(float)).toarray()
     else:
         with progress("SVD", (ITERATIONS + 1) * width) as advance:
-            image = np.random.default_rng(seed).standard_normal((short, width), np.float32)
-            for _ in range(ITERATIONS + 1):
-                basis = _orthonormal(image)
-                image = _product([tall, wide], basis, advance)
-        small = _inner(basis, image)
+            basis = np.random.default_rng(seed).standard_normal((short, width), np.float32)
+            for _ in range(ITERATIONS):
+                basis = _product([tall, wide], basis, advance)
+                basis = _orthonormal(basis)
+            small = _inner(basis, _product([tall, wide], basis, advance))
     squares, rotation = np.linalg.eigh((small + small.T) / 2)
     top = np.flatnonzero(squares > max(squares[-1], 0) * 1e-9)[::-1][:k]
-    values, vectors = np.sqrt(squares[top]), basis @ rotation[:, top].astype(np.float32)
-    if is_tall:
-        return _product([matrix], vectors / values.astype(np.float32), lambda _: None), values
-    vectors[np.diff(matrix.indptr) == 0] = 0  # not rounding noise, which would have a direction
-    return vectors, values
+    return basis @ rotation[:, top].astype(np.float32), np.sqrt(squares[top])
 
 
 def _orthonormal(columns: Matrix) -> Matrix:

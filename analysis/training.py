@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ..warehouse import runs, subcorpora
 from ..warehouse.article_terms import article_terms
@@ -97,11 +99,13 @@ class Design:
 
 
 def build(text: Text, methods: Sequence[Method], start: Space | None = None) -> Iterator[Space]:
-    """A space for each of some methods that share their counts. The text is counted once."""
+    """A space for each of some methods that share their counts.
+
+    The text is counted now, once, and the iterator does not hold on to it.
+    """
     first = methods[0]
     if isinstance(first, SkipGram):
-        yield skipgram.train(text, np.arange(len(text)), first, start)
-        return
+        return iter([skipgram.train(text, np.arange(len(text)), first, start)])
     sizes = [int(np.count_nonzero(text.counts >= each.min_count)) for each in methods]
     if min(sizes) < 2:
         raise LexhouseError(
@@ -119,23 +123,28 @@ def build(text: Text, methods: Sequence[Method], start: Space | None = None) -> 
         counts = cooccurrence.count(
             text, first.window, first.weights, **shape, both_sides=not isinstance(first, Hal)
         )
-    for number, (each, size, width) in enumerate(zip(methods, sizes, widths, strict=True), 1):
+    return _spaces(counts, text.vocabulary, text.counts, list(zip(methods, sizes, widths, strict=True)))
+
+
+def _spaces(
+    counts: csr_array, words: list[str], totals: NDArray[np.int64], wanted: Sequence[tuple[Any, int, int]]
+) -> Iterator[Space]:
+    for number, (method, size, width) in enumerate(wanted, 1):
         matrix: Any = cooccurrence.corner(counts, size, width)
-        if number == len(methods):
+        if number == len(wanted):
             del counts
-        if isinstance(each, Hal):
-            matrix = hal(matrix, each.columns)
-        elif isinstance(each, Coals | Ppmi | Lsa):
-            matrix = (
-                coals(matrix)
-                if isinstance(each, Coals)
-                else ppmi(matrix, each.smoothing)
-                if isinstance(each, Ppmi)
-                else log_entropy(matrix)
-            )
-            if each.dimensions:
-                matrix = reduced(matrix, each.dimensions, each.power, each.seed)
-        yield Space(text.vocabulary[:size], text.counts[:size], matrix)
+        match method:
+            case Hal():
+                matrix = hal(matrix, method.columns)
+            case Coals():
+                matrix = coals(matrix)
+            case Ppmi():
+                matrix = ppmi(matrix, method.smoothing)
+            case Lsa():
+                matrix = log_entropy(matrix)
+        if getattr(method, "dimensions", None):
+            matrix = reduced(matrix, method.dimensions, method.power, method.seed)
+        yield Space(words[:size], totals[:size], matrix)
 
 
 def train(
@@ -161,8 +170,9 @@ def train(
         if run.is_done(session):
             return name
         text = design.read(session, subcorpus, phrases)
-    (space,) = build(text, [design.settings], start)
+    spaces = build(text, [design.settings], start)
     del text
+    (space,) = spaces
     with database.write() as session:
         write_space(session, run, space)
     return str(run.name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from ..warehouse.export import number_text
@@ -64,23 +65,10 @@ def summary(session: Session, name: str) -> list[str]:
     lines += paragraphs(*wording.what_was_used(session, about), "", wording.verdict(session, about))
     top = session.records("from findings where comparison = ? and rank <= ? order by rank", name, TOP)
     if top:
-        rows = [
-            (
-                row["rank"],
-                row["word"] + "†" * bool(row["rests_on"]),
-                row["effect"],
-                row["q"],
-                row["collocates_a"],
-                row["collocates_b"],
-            )
-            for row in top
-        ]
-        lines += [
-            "",
-            *layout(
-                ["rank", "word", "effect", "q", f"near it in {about['a']}", f"near it in {about['b']}"], rows
-            ),
-        ]
+        marked = [row | {"word": row["word"] + "†" * bool(row["rests_on"])} for row in top]
+        rows = map(itemgetter("rank", "word", "effect", "q", "collocates_a", "collocates_b"), marked)
+        header = ["rank", "word", "effect", "q", f"near it in {about['a']}", f"near it in {about['b']}"]
+        lines += ["", *layout(header, rows)]
     if lone := [f"{row['word']} ({row['rests_on']})" for row in top if row["rests_on"]]:
         lines += paragraphs(
             "† Rests on one source: " + ", ".join(lone) + ". `--group-by source` weighs sources alike."

@@ -5,9 +5,11 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _one_bar = threading.Lock()
+in_background: ContextVar[bool] = ContextVar("in_background", default=False)  # such work shows no bar
 
 
 def printable(text: str) -> str:
@@ -26,7 +28,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 @contextmanager
 def progress(description: str, total: float) -> Iterator[Callable[[float], None]]:
     """A bar with the time left. Yields the function that advances it; only the outermost bar shows."""
-    if not sys.stderr.isatty() or not _one_bar.acquire(blocking=False):
+    if not sys.stderr.isatty() or in_background.get() or not _one_bar.acquire(blocking=False):
         yield lambda amount: None
         return
     from rich import progress as bars

@@ -13,6 +13,7 @@ from threading import Semaphore
 from typing import TypeVar
 
 from .errors import LexhouseError
+from .progress import in_background
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -115,6 +116,7 @@ def alongside(work: Callable[[], Result]) -> Callable[[], Result]:
         return work
 
     def run() -> Result:
+        in_background.set(True)
         with own.free, limited(1, own.memory):
             return work()
 

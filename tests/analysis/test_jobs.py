@@ -1,9 +1,10 @@
-"""Against a real scheduler and two workers on loopback, started in another folder."""
+"""Against a real scheduler and two workers on loopback."""
 
-import json
+import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from pathlib import Path
@@ -16,12 +17,27 @@ from pandas.testing import assert_frame_equal
 import lexhouse
 
 
+def hiding(folder):
+    """What to put before a command so that `folder` is empty for it; nothing where that is not allowed."""
+    prefix = [
+        "unshare",
+        "--map-root-user",
+        "--mount",
+        "sh",
+        "-c",
+        'mount -t tmpfs none "$0" && exec "$@"',
+        folder,
+    ]
+    return prefix if shutil.which("unshare") and subprocess.run([*prefix, "true"]).returncode == 0 else []
+
+
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cluster")
+    warehouses, folder = tmp_path_factory.getbasetemp(), tempfile.mkdtemp()
+    prefix = hiding(warehouses)
 
     def start(*arguments):
-        command = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
+        command = [*prefix, sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
         command += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", "scheduler.json"]
         return subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
@@ -30,17 +46,19 @@ def cluster(tmp_path_factory):
         name: start("worker", "--no-nanny", "--nthreads", "1", "--name", name) for name in ("one", "two")
     }
     try:
-        with Client(scheduler_file=folder / "scheduler.json", timeout=60, set_as_default=False) as client:
+        with Client(scheduler_file=f"{folder}/scheduler.json", timeout=60, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
-            yield json.loads((folder / "scheduler.json").read_text())["address"], client, workers
+            if prefix:
+                assert list(client.run(os.listdir, warehouses).values()) == [[], []]
+            yield client.scheduler.address, client, workers
     finally:
         for process in (*workers.values(), scheduler):
             process.kill()
             process.wait()
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def assert_same_on_cluster(wh, address, work):
-    """While the cluster works, the warehouse is open to this process alone: workers get arrays, never a path."""
     local = lexhouse.open(shutil.copy(wh.path, "local.duckdb"))
     assert_frame_equal(work(wh, scheduler=address), work(local), atol=1e-6)
     return local
