@@ -1,7 +1,6 @@
 """What the benchmarks share: the command line, a loaded warehouse, and timing."""
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
@@ -54,18 +53,23 @@ def timed(work):
     return time.perf_counter() - start, result
 
 
+# A child's peak memory starts at its parent's, so a small process stands between us and the command.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20)
+sys.exit(status)
+"""
+
+
 def process(*arguments):
-    """Run Python with these arguments. Returns (seconds, peak GiB)."""
-    start = time.perf_counter()
-    with tempfile.TemporaryFile() as errors:
-        child = subprocess.Popen(
-            [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=errors
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            errors.seek(0)
-            raise RuntimeError(f"{arguments}: {errors.read().decode()[-2000:]}")
-    return time.perf_counter() - start, usage.ru_maxrss / 2**20
+    """Run Python with these arguments. Returns (seconds, peak GiB), on Linux."""
+    program = [sys.executable, "-c", _MEASURE, sys.executable, *map(str, arguments)]
+    done = subprocess.run(program, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"{arguments}: {done.stderr[-2000:]}")
+    return tuple(map(float, done.stdout.split()))
 
 
 def command(path, *arguments):

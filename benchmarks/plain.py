@@ -101,7 +101,9 @@ def aligned(frame, a, b):
 
 
 def align(a, b):
-    print(len(aligned(stored("source", "date", "text"), a, b)))
+    from pyarrow.parquet import read_schema
+
+    print(len(aligned(stored(*{"source", "date", "text"} & {*read_schema("corpus.parquet").names}), a, b)))
 
 
 def corpus_file(documents, name):
