@@ -107,9 +107,7 @@ def run_grid(
                 found[design.name] = kept
             else:
                 groups[design.text_key][design.counts_key].append(design)
-        tokens = session.value(
-            "select sum(n_tokens) from articles semi join members(?) using (article_id)", subcorpus
-        )
+        tokens = subcorpora.token_count(session, subcorpus)
     if found:
         note(f"Reusing {len(found)} of the {len(designs)} spaces.")
 

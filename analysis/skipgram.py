@@ -59,7 +59,6 @@ def train(
         keep=keep_chances(seen, settings.sample),
         noise=totals**0.75,
         settings=settings,
-        epochs=settings.epochs,
         seed=int(random.integers(2**31)),
     )
     with progress(label, settings.epochs * counts.sum()) as advance:

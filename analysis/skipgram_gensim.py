@@ -50,6 +50,6 @@ def run(
         model.train(
             corpus_file=str(folder / "corpus"),
             total_words=tokens,
-            epochs=lesson.epochs,
+            epochs=settings.epochs,
             callbacks=[Progress()],
         )

@@ -19,5 +19,4 @@ class Lesson:
     keep: NDArray[np.float64]  # per row: the chance that a token survives subsampling
     noise: NDArray[np.floating]  # per row: its weight as a negative
     settings: SkipGram
-    epochs: int
     seed: int

@@ -33,12 +33,14 @@ def run(
     done = offsets(np.diff(text.starts)[lesson.articles])
     step = min(JOB_TOKENS, done[-1] // 16 + 1)
     cuts = np.unique([*np.searchsorted(done, np.arange(0, done[-1], step)), len(lesson.articles)])
-    seeds = np.random.default_rng(lesson.seed).integers(1, 2**63, lesson.epochs * (len(cuts) - 1), np.uint64)
+    seeds = np.random.default_rng(lesson.seed).integers(
+        1, 2**63, settings.epochs * (len(cuts) - 1), np.uint64
+    )
 
     def job(number: int) -> int:
         epoch, part = divmod(number, len(cuts) - 1)
         first, last = cuts[part], cuts[part + 1]
-        fall = (settings.rate - LAST_RATE) / (lesson.epochs * done[-1])
+        fall = (settings.rate - LAST_RATE) / (settings.epochs * done[-1])
         rate = settings.rate - fall * (epoch * done[-1] + done[first])
         _train(
             *(text.words, text.starts, lesson.articles[first:last], lesson.row_of, keep, alias, inner, outer),

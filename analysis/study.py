@@ -10,6 +10,7 @@ from ..warehouse.alignments import Aligned
 from ..warehouse.database import Database
 from ..warehouse.progress import progress
 from ..warehouse.resources import limited
+from ..warehouse.subcorpora import token_count
 from . import comparison
 from .comparison import Material, Outcome, Recipe
 from .jobs import run_jobs
@@ -25,8 +26,7 @@ def compare_pairs(database: Database, pairs: Sequence[Pair], recipe: Recipe, sch
     """Make and store each comparison that is not there yet, one transaction each."""
     with database.read() as session:
         wanted = [pair for pair in pairs if not pair.run.is_done(session)]
-        size = "select sum(n_tokens) from articles semi join members(?) using (article_id)"
-        tokens = [sum(session.value(size, pair.run.settings[side]) for side in "ab") for pair in wanted]
+        tokens = [sum(token_count(session, pair.run.settings[side]) for side in "ab") for pair in wanted]
 
     def jobs() -> Iterator[tuple[Any, tuple[Material, Recipe]]]:
         for pair in wanted:

@@ -12,7 +12,7 @@ from ..warehouse import runs, subcorpora
 from ..warehouse.article_terms import article_terms
 from ..warehouse.database import Database
 from ..warehouse.errors import LexhouseError, unknown
-from ..warehouse.lookup import describe_space
+from ..warehouse.lookup import describe_space, refuse_owned_space
 from ..warehouse.session import Session
 from ..warehouse.settings import (
     METHODS,
@@ -64,13 +64,7 @@ class Design:
         parents: Sequence[int] = (),
         **extra: Any,
     ) -> runs.Run:
-        owner = session.value(
-            "select comparison from comparisons where ? in (space_before, space_after)", self.name
-        )
-        if owner:
-            raise LexhouseError(
-                f'The space "{self.name}" is part of the comparison "{owner}". Choose another name.'
-            )
+        refuse_owned_space(session, self.name, "Choose another name.")
         settings = (
             {"method": self.method, "subcorpus": subcorpus} | asdict(self.words) | asdict(self.settings)
         )

@@ -63,3 +63,10 @@ def find_word(session: Session, typed: str, about: dict[str, Any]) -> str:
         f"{query} order by jaro_winkler_similarity(word, ?) desc limit 30", about[kind], tries[1]
     )
     raise unknown("word", typed, near, f' in the {kind} "{about[kind]}"')
+
+
+def refuse_owned_space(session: Session, name: str, advice: str) -> None:
+    """A comparison's two spaces change only with it."""
+    query = "select comparison from comparisons where ? in (space_before, space_after)"
+    if owner := session.value(query, name):
+        raise LexhouseError(f'The space "{name}" is part of the comparison "{owner}". {advice}')

@@ -7,6 +7,7 @@ import pandas as pd
 
 from . import runs, subcorpora
 from .errors import LexhouseError, unknown
+from .lookup import refuse_owned_space
 from .progress import counted
 from .session import Session
 
@@ -24,11 +25,7 @@ def drop(session: Session, name: str, kind: str | None, force: bool) -> pd.DataF
     before = runs.live_results(session)
     parts = []
     if kind == "space":
-        owner = session.value(
-            "select comparison from comparisons where ? in (space_before, space_after)", name
-        )
-        if owner:
-            raise LexhouseError(f'The space "{name}" is part of the comparison "{owner}". Drop that instead.')
+        refuse_owned_space(session, name, "Drop that instead.")
     if kind == "source":
         ids = session.column("select article_id from articles where source = ?", name)
         parts = [counted(len(ids), "article")]

@@ -49,6 +49,11 @@ def resolve_optional(session: Session, name: str | None) -> str | None:
     return None if name is None else resolve(session, name)
 
 
+def token_count(session: Session, name: str | None) -> int:
+    query = "select sum(n_tokens) from articles semi join members(?) using (article_id)"
+    return int(session.value(query, name))
+
+
 def check_field(session: Session, field: str) -> None:
     known = session.column("select distinct field from article_fields order by 1")
     if field not in known:
