@@ -63,17 +63,21 @@ def store(_: Any, array: Any, offset: Any, value: Any) -> Built:
     return types.void(array, types.int64, _lanes), build
 
 
-@intrinsic
-def prefetch(_: Any, array: Any, offset: Any) -> Built:
-    """Start bringing a cache line in."""
+def _prefetcher(to_write: bool) -> Any:
+    def typed(_: Any, array: Any, offset: Any) -> Built:
+        def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+            pointer = builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t)
+            kind = ir.FunctionType(ir.VoidType(), [pointer.type, _INT, _INT, _INT])
+            call = builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind)
+            builder.call(call, [pointer, _INT(int(to_write)), _INT(3), _INT(1)])
 
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        pointer = builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [pointer.type, _INT, _INT, _INT])
-        call = builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind)
-        builder.call(call, [pointer, _INT(0), _INT(3), _INT(1)])
+        return types.void(array, types.int64), build
 
-    return types.void(array, types.int64), build
+    return intrinsic(typed)
+
+
+# Both start bringing a cache line in. `claim` also takes it from other cores, which a write would wait for.
+prefetch, claim = _prefetcher(to_write=False), _prefetcher(to_write=True)
 
 
 @intrinsic
@@ -107,3 +111,35 @@ def total(_: Any, value: Any) -> Built:
         return builder.call(add, [ir.FloatType()(-0.0), args[0]], fastmath=["reassoc"])
 
     return types.float32(_lanes), build
+
+
+@intrinsic
+def fold(_: Any, a: Any, b: Any) -> Built:
+    """The sums of neighbouring lanes: those of `a` in the lower half, and those of `b` in the upper."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        masks = (ir.VectorType(_INT, WIDTH)(list(range(first, 2 * WIDTH, 2))) for first in (0, 1))
+        return builder.fadd(*(builder.shuffle_vector(*args, mask) for mask in masks))
+
+    return _lanes(_lanes, _lanes), build
+
+
+@intrinsic
+def logistic_error(_: Any, dots: Any, labels: Any) -> Built:
+    """label − σ(dot) to within 0.0003, and 0 where |dot| ≥ 6, as in word2vec."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        x, square = args[0], builder.fmul(args[0], args[0])
+
+        def quadratic(*factors: float) -> Any:
+            a, b, c = (_VECTOR([factor] * WIDTH) for factor in factors)
+            return builder.fadd(builder.fmul(builder.fadd(builder.fmul(a, square), b), square), c)
+
+        # Padé's approximation of σ(x) − ½.
+        odd = builder.fdiv(builder.fmul(x, quadratic(1, 420, 15120)), quadratic(60, 6720, 60480))
+        error = builder.fsub(builder.fsub(args[1], _VECTOR([0.5] * WIDTH)), odd)
+        return builder.select(
+            builder.fcmp_ordered("<", square, _VECTOR([36.0] * WIDTH)), error, _VECTOR(None)
+        )
+
+    return _lanes(_lanes, _lanes), build

@@ -1,4 +1,4 @@
-"""The native skip-gram engine: gensim's updates, with one set of negatives for each window."""
+"""The native skip-gram engine: gensim's gradients, with one set of negatives and one step for each window."""
 
 from collections.abc import Callable
 
@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from ..warehouse.resources import in_parallel
 from ..warehouse.tokens import offsets
-from .lanes import WIDTH, fma, load, padded, prefetch, splat, store, total
+from .lanes import WIDTH, claim, fma, fold, load, logistic_error, padded, splat, store
 from .skipgram_lesson import LAST_RATE, Lesson
 
 GROUP = 6  # output rows that one pass over an input row serves
 SPARE_ROWS = 64  # stand-ins that fill the last group; jobs use different ones, so threads do not collide
 JOB_TOKENS = 200_000
-_SIGMOID = (1 / (1 + np.exp(6 - (np.arange(1024) + 0.5) * 12 / 1024))).astype(np.float32)
+MAX_STEP = 0.4  # the rate times the context words that share a step; much more overshoots
 
 
 def run(
@@ -44,15 +44,7 @@ def run(
         rate = settings.rate - fall * (epoch * done[-1] + done[first])
         _train(
             *(text.words, text.starts, lesson.articles[first:last], lesson.row_of, keep, alias, inner, outer),
-            *(
-                settings.window,
-                settings.negatives,
-                rate,
-                fall,
-                size + number % SPARE_ROWS,
-                seeds[number],
-                _SIGMOID,
-            ),
+            *(settings.window, settings.negatives, rate, fall, size + number % SPARE_ROWS, seeds[number]),
         )
         return int(done[last] - done[first])
 
@@ -82,13 +74,6 @@ def _next(state: np.uint64) -> np.uint64:
     return state ^ (state << np.uint64(17))
 
 
-@njit(cache=True)
-def _error(dot: np.float32, label: np.float32, sigmoid: NDArray[np.float32]) -> np.float32:
-    if not abs(dot) < np.float32(5.9999):
-        return np.float32(0)
-    return label - sigmoid[np.uint32((dot + np.float32(6)) * np.float32(1024 / 12))]
-
-
 @njit(cache=True, nogil=True, error_model="numpy")
 def _train(
     words: NDArray[np.int32],
@@ -105,61 +90,90 @@ def _train(
     fall: float,
     spare: int,
     state: np.uint64,
-    sigmoid: NDArray[np.float32],
 ) -> None:
-    stride, high, none = inner.shape[1], np.uint64(32), np.float32(0)
+    """Rows are held as flat offsets into `inner` and `outer`."""
+    stride, high = inner.shape[1], np.uint64(32)
     slots = (negatives + GROUP) // GROUP * GROUP
-    # Slot 0 holds the centre word and the others its negatives, as offsets into `outer`.
-    rows, ahead = np.full(slots, spare * stride), np.full(slots, spare * stride)
-    rates = np.zeros(slots, np.float32)
+    # Slot 0 holds the centre word and the others its negatives: of this window, the next and the one after.
+    rows, soon, ahead = (
+        np.full(slots, spare * stride),
+        np.full(slots, spare * stride),
+        np.full(slots, spare * stride),
+    )
+    rates, labels = np.zeros(slots + WIDTH, np.float32), np.zeros(slots + WIDTH, np.float32)
+    labels[0] = 1
+    near, steps = np.zeros(2 * window, np.int64), np.zeros((2 * window, WIDTH), np.float32)
     for article in articles:
         line, length = np.empty(starts[article + 1] - starts[article] + 1, np.int64), 0
         for word in words[starts[article] : starts[article + 1]]:
             state = _next(state)
             line[length] = row_of[word] * stride
             length += state >> high < keep[word]
+        batch = int(min(2 * window, max(1, MAX_STEP / rate)))
         step = fall * (len(line) - 1) / max(length, 1)
         for i in range(length):
             rate -= step
-            rows[0], rates[0] = line[i], rate
-            for k in range(1, negatives + 1):  # drawn a window ahead, so that they are in cache when used
-                rows[k] = ahead[k]
+            rows[0], rates[0], ahead[0] = line[i], rate, line[min(i + 2, length - 1)]
+            for k in range(1, negatives + 1):
+                rows[k], soon[k] = soon[k], ahead[k]
                 rates[k] = rate if rows[k] != line[i] and rows[k] != spare * stride else 0
                 state = _next(state)
                 slot = (state >> high) * np.uint64(len(alias)) >> high
-                drawn = np.int64(slot) if np.uint32(state) <= alias[slot, 0] else np.int64(alias[slot, 1])
-                ahead[k] = drawn * stride
-                for x in range(0, stride, WIDTH):
-                    prefetch(outer, ahead[k] + x)
-            for x in range(0, stride, WIDTH):
-                prefetch(outer, line[min(i + 1, length - 1)] + x)
-                prefetch(inner, line[min(i + window + 1, length - 1)] + x)
+                other = np.int64(alias[slot, 1])
+                ahead[k] = (other + (np.int64(slot) - other) * (np.uint32(state) <= alias[slot, 0])) * stride
             state = _next(state)
             reach = 1 + int(np.int64((state >> high) * np.uint64(window) >> high))
-            for k in range(0, slots, GROUP):
-                a, b, c, d, e, f = rows[k], rows[k + 1], rows[k + 2], rows[k + 3], rows[k + 4], rows[k + 5]
-                for j in range(max(0, i - reach), min(length, i + reach + 1)):
-                    if j == i:
-                        continue
-                    v = line[j]
-                    sa = sb = sc = sd = se = sf = splat(0)
-                    for x in range(0, stride, WIDTH):
-                        u = load(inner, v + x)
-                        sa, sb = fma(u, load(outer, a + x), sa), fma(u, load(outer, b + x), sb)
-                        sc, sd = fma(u, load(outer, c + x), sc), fma(u, load(outer, d + x), sd)
-                        se, sf = fma(u, load(outer, e + x), se), fma(u, load(outer, f + x), sf)
-                    gradients = (
-                        (a, splat(_error(total(sa), np.float32(k == 0), sigmoid) * rates[k])),
-                        (b, splat(_error(total(sb), none, sigmoid) * rates[k + 1])),
-                        (c, splat(_error(total(sc), none, sigmoid) * rates[k + 2])),
-                        (d, splat(_error(total(sd), none, sigmoid) * rates[k + 3])),
-                        (e, splat(_error(total(se), none, sigmoid) * rates[k + 4])),
-                        (f, splat(_error(total(sf), none, sigmoid) * rates[k + 5])),
-                    )
-                    for x in range(0, stride, WIDTH):
-                        u = moved = load(inner, v + x)
-                        for row, gradient in gradients:
-                            w = load(outer, row + x)
-                            moved = fma(gradient, w, moved)
-                            store(outer, row + x, fma(gradient, u, w))
-                        store(inner, v + x, moved)
+            first, coming = max(0, i - reach), line[min(i + window + 2, length - 1)]
+            last = min(length - 1, i + reach)
+            for low in range(first, last, batch):
+                n = min(batch, last - low)
+                for j in range(n):
+                    near[j] = line[low + j + (low + j >= i)]
+                for k in range(0, slots, GROUP):
+                    _step(inner, outer, near, n, rows, k, labels, rates, steps, ahead, coming)
+
+
+@njit(inline="always")
+def _step(
+    inner: NDArray[np.float32],
+    outer: NDArray[np.float32],
+    near: NDArray[np.int64],
+    n: int,
+    rows: NDArray[np.int64],
+    k: int,
+    labels: NDArray[np.float32],
+    rates: NDArray[np.float32],
+    steps: NDArray[np.float32],
+    ahead: NDArray[np.int64],
+    coming: int,
+) -> None:
+    """One step for the first `n` context words of `near`, against the group of `rows` that starts at `k`."""
+    stride = inner.shape[1]
+    a, b, c, d, e, f = rows[k], rows[k + 1], rows[k + 2], rows[k + 3], rows[k + 4], rows[k + 5]
+    own_labels, own_rates, zero = load(labels, k), load(rates, k), splat(0)
+    for j in range(n):  # every context word's error on the group's rows
+        sa = sb = sc = sd = se = sf = zero
+        for x in range(0, stride, WIDTH):
+            u = load(inner, near[j] + x)
+            sa, sb = fma(u, load(outer, a + x), sa), fma(u, load(outer, b + x), sb)
+            sc, sd = fma(u, load(outer, c + x), sc), fma(u, load(outer, d + x), sd)
+            se, sf = fma(u, load(outer, e + x), se), fma(u, load(outer, f + x), sf)
+        sums = fold(fold(fold(sa, sb), fold(sc, sd)), fold(fold(se, sf), zero))
+        store(steps, j * WIDTH, fma(logistic_error(fold(sums, zero), own_labels), own_rates, zero))
+    for x in range(0, stride, WIDTH):  # all their updates, while the next rows are fetched
+        claim(inner, coming + x)
+        for m in range(GROUP):
+            claim(outer, ahead[np.uint64(k + m)] + x)
+        wa, wb, wc = load(outer, a + x), load(outer, b + x), load(outer, c + x)
+        wd, we, wf = load(outer, d + x), load(outer, e + x), load(outer, f + x)
+        sa = sb = sc = sd = se = sf = zero
+        for j in range(n):
+            ga, gb, gc = splat(steps[j, 0]), splat(steps[j, 1]), splat(steps[j, 2])
+            gd, ge, gf = splat(steps[j, 3]), splat(steps[j, 4]), splat(steps[j, 5])
+            u = load(inner, near[j] + x)
+            sa, sb, sc = fma(ga, u, sa), fma(gb, u, sb), fma(gc, u, sc)
+            sd, se, sf = fma(gd, u, sd), fma(ge, u, se), fma(gf, u, sf)
+            u = fma(gc, wc, fma(gb, wb, fma(ga, wa, u)))
+            store(inner, near[j] + x, fma(gf, wf, fma(ge, we, fma(gd, wd, u))))
+        for row, change in ((a, sa), (b, sb), (c, sc), (d, sd), (e, se), (f, sf)):
+            store(outer, row + x, fma(splat(1), change, load(outer, row + x)))

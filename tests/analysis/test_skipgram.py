@@ -4,7 +4,7 @@ from corpora import TOPICS, articles, text_of, words_in
 
 from lexhouse import LexhouseError
 from lexhouse.analysis import shifts, skipgram
-from lexhouse.analysis.skipgram_native import _alias_table
+from lexhouse.analysis.skipgram_native import _alias_table, _step
 from lexhouse.warehouse.resources import limited
 from lexhouse.warehouse.settings import SkipGram
 
@@ -29,6 +29,7 @@ def share_nearest_in_topic(space):
         {},
         {"engine": "gensim"},
         {"dimensions": 50, "negatives": 13},
+        {"window": 30, "rate": 0.15},
         {"negatives": 1, "window": 2, "dimensions": 16},
     ],
 )
@@ -83,6 +84,24 @@ def test_the_alias_table_draws_by_weight():
     threshold, other = _alias_table(weights).T
     own = threshold / 2**32
     assert (own + np.bincount(other, 1 - own, 300)) / 300 == pytest.approx(weights / weights.sum(), abs=1e-8)
+
+
+def test_a_step_follows_the_gradient_of_negative_sampling():
+    random = np.random.default_rng(0)
+    inner, outer = random.normal(0, 0.85, (2, 9, 32)).astype(np.float32)
+    near, rows = np.array([4, 1, 0, 7]), np.array([2, 0, 5, 5, 8, 3])  # a negative may be drawn twice
+    labels, rates = np.eye(16, dtype=np.float32)[0], np.full(16, 0.05, np.float32)
+    dots = inner[near] @ outer[rows].T
+    assert 0 < (abs(dots) >= 6).sum() < 12
+    errors = 0.05 * (labels[:6] - 1 / (1 + np.exp(-dots))) * (abs(dots) < 6)
+    expected_inner, expected_outer = inner.copy(), outer.copy()
+    np.add.at(expected_inner, near, errors @ outer[rows])
+    np.add.at(expected_outer, rows, errors.T @ inner[near])
+    _step(
+        inner, outer, near * 32, 4, rows * 32, 0, labels, rates, np.zeros((4, 16), np.float32), rows * 32, 0
+    )
+    assert inner == pytest.approx(expected_inner, abs=1e-4)
+    assert outer == pytest.approx(expected_outer, abs=1e-4)
 
 
 def test_a_stored_space_can_be_updated_and_is_left_as_it_was(loaded):
