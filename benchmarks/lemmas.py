@@ -14,8 +14,8 @@ from pathlib import Path
 
 from lexhouse.etl import languages
 from lexhouse.etl.lemmas import Token, analyse
+from lexhouse.etl.readers.conllu import conllu_rows
 from lexhouse.etl.readers.files import InputFile, lines_of
-from lexhouse.etl.readers.tagged import conllu_rows
 from lexhouse.etl.tokenizer import normalised
 
 CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV"}
@@ -24,7 +24,7 @@ CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV"}
 def measure(path: Path, lang: str | None) -> None:
     with InputFile(path).text("utf-8", "") as stream:
         rows = conllu_rows(lines_of(stream, path.name), path.name)
-        tokens = [token for row in rows for token in row.tokens or []]
+        tokens = [token for row in rows for token in row.tagged.tokens]
     lang = lang or languages.identify([token.form for token in tokens[:5000]], None)
     plain = cache(lambda form: analyse(Token(form), lang))
     golds = [analyse(token, lang) for token in tokens if token.lemma and token.pos not in (None, "PUNCT")]

@@ -8,13 +8,15 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numba import njit
+from numpy.typing import NDArray
 
 from ..warehouse.errors import LexhouseError
 from ..warehouse.resources import limits
 from ..warehouse.session import Session
-from ..warehouse.tokens import offsets
 from .lexicon import Encoded, Ids, Lexicon
 from .readers.articles import Article
+from .tagged_text import TaggedText
 from .tagger import Tagger
 
 # Per language, and whether they come tagged: each article with its id and digest.
@@ -44,7 +46,7 @@ class ArticleWriter:
         self._pool.shutdown()
 
     def add(self, article: Article, digest: int) -> int:
-        self._waiting[article.lang, article.tokens is not None].append((self.next_id, digest, article))
+        self._waiting[article.lang, article.tagged is not None].append((self.next_id, digest, article))
         self.next_id += 1
         self._characters += len(article.text or "") + len(article.title or "") + 200
         if self._characters > self._batch:
@@ -74,9 +76,11 @@ class ArticleWriter:
     def _encode(self, lang: str, articles: Sequence[Article]) -> Encoded:
         """Each article's title and then its body, as two texts."""
         lexicon = self._lexicons[lang]
-        if articles[0].tokens is not None:
+        if articles[0].tagged is not None:
             # A tagged file's title has no tags, and is often repeated in the body: it is stored, not counted.
-            return lexicon.encode_tagged([part for each in articles for part in ([], each.tokens or [])])
+            return lexicon.encode_tagged(
+                [part for each in articles for part in (TaggedText(), each.tagged) if part]
+            )
         texts = [text or "" for each in articles for text in (each.title, each.text)]
         if self._tagger is None:
             return lexicon.encode(texts)
@@ -99,16 +103,15 @@ class ArticleWriter:
             self._session.insert(table, rows, lang=articles[0].lang)
         forms, spacing, parts = encoded
         lengths = parts[::2] + parts[1::2]
-        starts = offsets(lengths)
         (marks,) = self._session.arrays("select form_id from forms where is_punctuation")
-        is_mark = np.isin(forms, marks, kind="table")
-        words_before = np.concatenate([np.zeros(1, np.int32), np.cumsum(~is_mark, dtype=np.int32)])
-        word_starts = words_before[starts]
+        is_word = np.ones(max(forms.max(initial=0), marks.max(initial=0)) + 1, np.uint8)
+        is_word[marks] = 0
+        positions, word_positions, has_one, words = _positions(forms, lengths, is_word)
+        buffers = [pa.py_buffer(np.packbits(has_one, bitorder="little")), pa.py_buffer(word_positions)]
         tokens = {
             "article_id": np.repeat(ids, lengths),
-            "position": np.arange(len(forms), dtype=np.int32)
-            - np.repeat(starts[:-1].astype(np.int32), lengths),
-            "word_position": pa.array(words_before[:-1] - np.repeat(word_starts[:-1], lengths), mask=is_mark),
+            "position": positions,
+            "word_position": pa.Array.from_buffers(pa.int32(), len(forms), buffers),
             "form_id": forms,
             "spacing": spacing.astype(np.int16),
         }
@@ -123,7 +126,7 @@ class ArticleWriter:
             "meta": [meta_json(each) for each in articles],
             "title_tokens": parts[::2],
             "n_tokens": lengths,
-            "n_words": np.diff(word_starts),
+            "n_words": words,
             "digest": digests,
         }
         self._session.insert("articles", pa.table(columns), run_id=self._run_id)
@@ -131,3 +134,20 @@ class ArticleWriter:
 
 def meta_json(article: Article) -> str:
     return json.dumps(article.meta, ensure_ascii=False, sort_keys=True)
+
+
+@njit(cache=True, nogil=True)
+def _positions(
+    forms: NDArray[np.int32], lengths: NDArray[np.int64], is_word: NDArray[np.uint8]
+) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.uint8], NDArray[np.int32]]:
+    """Per token its position, the words before it, and whether it is one; and per article its words."""
+    positions, before = np.empty(len(forms), np.int32), np.empty(len(forms), np.int32)
+    own, words, at = np.empty(len(forms), np.uint8), np.empty(len(lengths), np.int32), 0
+    for article in range(len(lengths)):
+        seen = 0
+        for position in range(lengths[article]):
+            positions[at], before[at], own[at] = position, seen, is_word[forms[at]]
+            seen += own[at]
+            at += 1
+        words[article] = seen
+    return positions, before, own, words

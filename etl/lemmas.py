@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import simplemma
 
-from ..warehouse.tokens import SPACE
 from .languages import function_words
 from .tokenizer import is_punctuation, normalised
 
@@ -29,7 +28,6 @@ class Token(NamedTuple):
     pos: str | None = None
     tag: str | None = None
     is_negated: bool = False
-    spacing: int = SPACE
 
 
 class Form(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..warehouse.errors import LexhouseError
 from ..warehouse.tokens import GLUED, NEW_LINE, SPACE
 from .lemmas import Token
+from .tagged_text import TaggedText
 
 
 class Tagger:
@@ -28,9 +29,9 @@ class Tagger:
             raise LexhouseError(f'spaCy cannot load "{model}" as a model: {error}') from error
         self.lang = self._pipeline.lang or "xx"
 
-    def tag(self, texts: Sequence[str]) -> list[list[Token]]:
+    def tag(self, texts: Sequence[str]) -> list[TaggedText]:
         """Line by line, which keeps the line breaks and stays far under spaCy's limit on length."""
-        tagged: list[list[Token]] = [[] for _ in texts]
+        tagged = [TaggedText() for _ in texts]
         lines = ((line, at) for at, text in enumerate(texts) for line in text.split("\n") if line.strip())
         self._pipeline.max_length = max([self._pipeline.max_length, *map(len, texts)])
         for document, at in self._pipeline.pipe(lines, as_tuples=True):
@@ -41,6 +42,6 @@ class Tagger:
                     continue
                 is_negated = "Neg" in word.morph.get("Polarity", [])
                 described = word.lemma_ or None, word.pos_ or None, word.tag_ or None
-                tagged[at].append(Token(word.text, *described, is_negated, spacing))
+                tagged[at].add(Token(word.text, *described, is_negated), spacing)
                 spacing = SPACE if word.whitespace_ else GLUED
         return tagged

@@ -15,17 +15,15 @@ from typing import IO, Any
 from ...warehouse.errors import LexhouseError
 from ...warehouse.progress import note
 from ...warehouse.settings import Loading
-from ...warehouse.tokens import GLUED, NEW_LINE, SPACE
 from .. import languages
 from ..dates import AmbiguousDate, DateReader
-from ..lemmas import Token
-from . import records, tables, tagged
+from ..tagged_text import TaggedText
+from . import conllu, records, tables, vertical
 from .columns import Columns
 from .files import FORMATS, InputFile, blocks_of, lines_of
 from .rows import MAX_ARTICLE, MAX_TOKEN, TOO_LONG, Row
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_BREAKS = {GLUED: "", SPACE: " ", NEW_LINE: "\n"}
 
 
 @dataclass
@@ -40,7 +38,7 @@ class Article:
     title: str | None = None
     text: str | None = None
     meta: dict[str, Any] = field(default_factory=dict)
-    tokens: list[Token] | None = None
+    tagged: TaggedText | None = None
 
 
 class ArticleReader:
@@ -92,15 +90,15 @@ class ArticleReader:
         head = list(islice((row for row in self._rows() if not row.fault), 200))
         if head:
             names = list(dict.fromkeys(name for row in head for name in row.fields))
-            self.columns.check(names, self.file.name, needs_text=head[0].tokens is None)
+            self.columns.check(names, self.file.name, needs_text=head[0].tagged is None)
         texts = []
         for row in head:
             found = {role: row.fields[name] for role, name in self._roles_of(tuple(row.fields)).items()}
             if found.get("lang") and not self.options.lang:
                 with suppress(LexhouseError):
                     self._stated_lang = self._stated_lang or languages.code(str(found["lang"]))
-            elif row.tokens is not None:
-                texts.append(" ".join(token.form for token in row.tokens[:100]))
+            elif row.tagged is not None:
+                texts.append(" ".join(token.form for token in row.tagged.tokens[:100]))
             else:
                 texts += [str(found.get(role) or "")[:600] for role in ("title", "text")]
         return [_SURROGATE.sub("", text) for text in texts if text.strip()]
@@ -150,9 +148,9 @@ class ArticleReader:
             case "json":
                 return records.json_rows(stream, name, self._roles_of)
             case "conllu":
-                return tagged.conllu_rows(lines_of(stream, name), name)
+                return conllu.conllu_rows(lines_of(stream, name), name)
             case "vertical":
-                return tagged.vertical_rows(blocks_of(stream, name), name)
+                return vertical.vertical_rows(blocks_of(stream, name), name)
             case "text":
                 own_id = "/".join([*self._inside[self._in_subfolder : -1], self.file.plain_name.name])
                 text = stream.read(MAX_ARTICLE + 1)
@@ -198,8 +196,8 @@ class ArticleReader:
             role: _one_value(fields.pop(name), role, name) for role, name in roles.items() if name in fields
         }
         text = own.get("text")
-        if row.tokens is not None:
-            text = "".join([_BREAKS[token.spacing] + token.form for token in row.tokens]).strip() or None
+        if row.tagged is not None:
+            text = row.tagged.written() or None
         if fault := _too_long(own.get("title") or "") or _too_long(text or ""):
             raise LexhouseError(fault)
         published, precision = dates.read(own.get("date") or "")
@@ -212,7 +210,7 @@ class ArticleReader:
             fields["lang_in_file"] = own["lang"]
         self.uses_default_source |= not source
         is_empty = not text and not own.get("title")
-        lang = "" if is_empty else self._language(own.get("lang"), text if row.tokens is None else None)
+        lang = "" if is_empty else self._language(own.get("lang"), text if row.tagged is None else None)
         return Article(
             file=self.file.name,
             row=row.number,
@@ -224,7 +222,7 @@ class ArticleReader:
             title=own.get("title"),
             text=text,
             meta=_meta(fields),
-            tokens=row.tokens,
+            tagged=row.tagged,
         )
 
     def _language(self, stated: str | None, text: str | None) -> str:

@@ -132,22 +132,20 @@ class InputFile:
         return best.encoding
 
 
-def blocks_of(stream: IO[str], name: str) -> Iterator[list[str]]:
-    """The stream's lines, many at a time and without their ends. Never holds one far past the limit."""
+def blocks_of(stream: IO[str], name: str) -> Iterator[str]:
+    """The stream's lines, many at a time and each with its end. Never holds one far past the limit."""
     number = 0
     while block := stream.read(BLOCK):
-        lines = block.removeprefix("\ufeff").split("\n")
-        lines[-1] += stream.readline(MAX_ARTICLE + 1)
-        if len(lines[-1]) > MAX_ARTICLE:
-            raise LexhouseError(f"{name}, line {number + len(lines)}: {TOO_LONG}")
-        if last := lines.pop():
-            lines.append(last.removesuffix("\n"))
-        number += len(lines)
-        yield lines
+        rest = stream.readline(MAX_ARTICLE + 1)
+        number += block.count("\n") + 1
+        if len(block) - block.rfind("\n") - 1 + len(rest) > MAX_ARTICLE:
+            raise LexhouseError(f"{name}, line {number}: {TOO_LONG}")
+        block = block.removeprefix("\ufeff") + rest
+        yield block if block.endswith("\n") else block + "\n"
 
 
 def lines_of(stream: IO[str], name: str) -> Iterator[str]:
-    return chain.from_iterable(blocks_of(stream, name))
+    return chain.from_iterable(block.split("\n")[:-1] for block in blocks_of(stream, name))
 
 
 def find_files(paths: Sequence[str | Path]) -> tuple[list[InputFile], list[str]]:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..lemmas import Token
+from ..tagged_text import TaggedText
 
 MAX_ARTICLE = 32_000_000  # characters, after decompression
+MAX_TOKENS = MAX_ARTICLE // 4  # in an article that comes tokenised
 MAX_TOKEN = 10_000  # characters without a space
 MAX_NESTING = 50
 TOO_LONG = f"it is over the limit of {MAX_ARTICLE:,} characters for one article."
@@ -17,5 +18,5 @@ class Row:
 
     number: int
     fields: dict[str, Any]
-    tokens: list[Token] | None = None
+    tagged: TaggedText | None = None
     fault: str | None = None

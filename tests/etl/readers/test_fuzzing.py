@@ -96,7 +96,7 @@ def test_a_damaged_corpus_gives_storable_articles_or_a_clear_error(name):
     assert found
     for article in found:
         assert f"{article.source}{article.external_id}{article.title}{article.text}".encode()
-        assert all(analyse(token, "cs").lemma for token in article.tokens or [])
+        assert all(analyse(token, "cs").lemma for token in (article.tagged.tokens if article.tagged else []))
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def test_conllu_keeps_the_written_tokens_with_their_lemmas():
     )  # fmt: skip
     first, second = read(saved("a.conllu", content), lang="it")
     assert (first.external_id, first.published, first.text) == ("d1", date(2019, 3, 5), "Della casa.\nDallo")
-    assert [token.lemma for token in first.tokens] == ["di", None, ".", "dare"]
+    assert [token.lemma for token in first.tagged.tokens] == ["di", None, ".", "dare"]
     assert second.text == "Sì"
 
 
@@ -61,12 +61,12 @@ def test_the_lemma_and_tag_columns_are_found_for_the_whole_file(layout):
     words += [("dogs", "dog", "NNS"), ("Usa", "USA", "Np")]
     content = "\n".join(layout.format(*word, word[0].lower()) for word in words)
     (article,) = read(saved("a.vert", content))
-    assert [(token.form, token.lemma, token.tag) for token in article.tokens] == words
+    assert [(token.form, token.lemma, token.tag) for token in article.tagged.tokens] == words
 
 
 def test_a_second_column_of_tags_is_not_taken_for_lemmas():
     (article,) = read(saved("a.vert", "The\tDET\ndogs\tNOUN\n"))
-    assert [(token.lemma, token.tag) for token in article.tokens] == [(None, "DET"), (None, "NOUN")]
+    assert [(token.lemma, token.tag) for token in article.tagged.tokens] == [(None, "DET"), (None, "NOUN")]
 
 
 def test_cells_between_spaces_are_refused():

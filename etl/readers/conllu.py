@@ -1,0 +1,89 @@
+"""CoNLL-U files."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from ...warehouse.errors import LexhouseError
+from ...warehouse.tokens import GLUED, NEW_LINE, SPACE
+from ..lemmas import CLOSED, Token
+from ..tagged_text import TaggedText
+from .rows import MAX_TOKENS, TOO_LONG, Row
+
+_CONLLU_ID = re.compile(r"[0-9]{1,9}([-.][0-9]{1,9})?")
+_CONLLU_FIELDS = ("source", "date", "title", "author", "speaker", "year", "genre")
+
+
+def conllu_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
+    """An article per `# newdoc`. Until the first of those, each sentence is an article."""
+    row: Row | None = None
+    in_document = False
+    for number, comments, body in _sentences(lines, name):
+        opens = any(key.startswith("newdoc") for key in comments)
+        in_document = in_document or opens
+        if row is None or opens or not in_document:
+            if row:
+                yield row
+            row = Row(number, _conllu_fields(comments, in_document), TaggedText())
+        assert row.tagged is not None
+        try:
+            _add_sentence(row.tagged, body)
+        except LexhouseError as error:
+            row.fault = row.fault or str(error)
+        if len(row.tagged.tokens) > MAX_TOKENS:
+            raise LexhouseError(f"{name}, line {row.number}: {TOO_LONG}")
+    if row:
+        yield row
+
+
+def _conllu_fields(comments: dict[str, str], in_document: bool) -> dict[str, str]:
+    fields = {}
+    for key, value in comments.items():
+        name = re.sub("^(meta::|newdoc[ _])", "", key)
+        # sent_id keeps a sentence that really occurs twice from being taken for a repeated row.
+        if name != key or key in _CONLLU_FIELDS or (key == "sent_id" and not in_document):
+            fields[name] = value
+    return fields
+
+
+def _sentences(
+    lines: Iterable[str], name: str
+) -> Iterator[tuple[int, dict[str, str], list[tuple[int, str]]]]:
+    comments: dict[str, str] = {}
+    body: list[tuple[int, str]] = []
+    for number, line in enumerate(lines, 1):
+        line = unicodedata.normalize("NFC", line.strip())
+        if body and (not line or line.startswith("#")):
+            yield body[0][0], comments, body
+            comments, body = {}, []
+        if line.startswith("#"):
+            key, _, value = line[1:].partition("=")
+            comments[key.strip()] = value.strip()
+        elif line:
+            body.append((number, line))
+            if len(body) > MAX_TOKENS:
+                raise LexhouseError(f"{name}, line {body[0][0]}: {TOO_LONG}")
+    if body:
+        yield body[0][0], comments, body
+
+
+def _add_sentence(text: TaggedText, body: list[tuple[int, str]]) -> None:
+    """A range such as `della` stays one token, with the tags of its first content word, else its first."""
+    tokens, spacing, range_end, has_part = text.tokens, NEW_LINE, 0, False
+    for number, line in body:
+        cells = line.split("\t")
+        if len(cells) != 10 or not _CONLLU_ID.fullmatch(cells[0]) or not cells[1].strip():
+            raise LexhouseError(f"line {number} is not a CoNLL-U row of ten cells between tabs.")
+        if "." in cells[0]:
+            continue
+        lemma, pos, tag = (None if cell in ("_", "") else cell for cell in cells[2:5])
+        token = Token(cells[1], lemma, pos, tag, "Polarity=Neg" in cells[5])
+        if "-" not in cells[0] and int(cells[0]) <= range_end:
+            if not has_part or (tokens[-1].pos in CLOSED and pos not in CLOSED | {"AUX"}):
+                tokens[-1] = token._replace(form=tokens[-1].form)
+            has_part = True
+            continue
+        if "-" in cells[0]:
+            range_end, has_part = int(cells[0].split("-")[1]), False
+        text.add(token, spacing)
+        spacing = GLUED if "SpaceAfter=No" in cells[9] else SPACE

@@ -1,0 +1,191 @@
+"""Vertical text: a token a line, with its lemma and tag, between lines of markup."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...warehouse.errors import LexhouseError
+from ...warehouse.tokens import GLUED, NEW_LINE, SPACE
+from ..lemmas import UNIVERSAL, Token
+from ..pieces import LINE_END, MAX_PIECES, Pieces
+from ..tagged_text import TaggedText
+from .rows import MAX_TOKENS, TOO_LONG, Row
+
+_MARKUP = re.compile(r"<(/?)([A-Za-z][\w.:-]*+)(\s+[\w.:-]+=.*?| [^\t]*?|)(/?)>")
+_ATTRIBUTE = re.compile(r"""(?<![\w.:-])([\w.:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
+_ARTICLES = ("doc", "text", "article", "document", "opus")
+_LINES = ("p", "s", "l", "lb", "head", "title", *_ARTICLES)
+_NO_VALUE = ("", "_", "<unknown>", "@card@")
+_NO_SPACE_BEFORE = (",", ".", ";", ":", "!", "?", ")")
+_TOKEN, _SPACER, _ARTICLE, _OTHER = range(4)  # kinds of line; a spacer sets the next token's spacing
+
+
+class _Markup(NamedTuple):
+    closes: str
+    element: str
+    attributes: str
+
+
+def vertical_rows(blocks: Iterator[str], name: str) -> Iterator[Row]:
+    """An article per innermost document element, with the attributes of all that enclose it."""
+    enclosing: dict[str, dict[str, str]] = {}
+    text, first = TaggedText(), 1
+    for tokens, spacing, number, markup in _runs(blocks, name):
+        text.tokens += tokens
+        text.spacing += spacing
+        if len(text.tokens) > MAX_TOKENS:
+            raise LexhouseError(f"{name}, line {first}: {TOO_LONG}")
+        if markup is None:
+            continue
+        closes, element, attributes = markup
+        # A bare <text> inside a <doc> is its body, not another article.
+        if element in enclosing or not (closes or (enclosing and not attributes.strip())):
+            if text.tokens:
+                yield Row(first, _vertical_fields(enclosing), text)
+            text, first = TaggedText(), number
+            while element in enclosing:  # its end tag, or the next one's start where end tags are left out
+                enclosing.popitem()
+            if not closes:
+                pairs = _ATTRIBUTE.findall(attributes[:100_000])
+                enclosing[element] = {key: html.unescape("".join(value)) for key, *value in pairs}
+    if text.tokens:
+        yield Row(first, _vertical_fields(enclosing), text)
+
+
+def _runs(blocks: Iterator[str], name: str) -> Iterator[tuple[list[Token], bytes, int, _Markup | None]]:
+    """Stretches of tokens and their spacing, each with the document element that ends it and its line, if one does."""
+    head = next(blocks, "")
+    layout = _layout(head.split("\n"), name)
+    lines, before = _DistinctLines(layout), 0
+    for block in chain([head], blocks):
+        if lines.pieces.count > MAX_PIECES:
+            lines = _DistinctLines(layout, lines.pending)
+        tokens, spacing, elements = lines.read(block)
+        start = 0
+        for end, line, markup in [*elements, (len(tokens), 0, None)]:
+            yield tokens[start:end], spacing[start:end], before + line + 1, markup
+            start = end
+        before += block.count("\n")
+
+
+class _DistinctLines:
+    """Parses each distinct line once. Place 0 of its arrays is the empty line."""
+
+    def __init__(self, layout: "_Layout", pending: int = NEW_LINE) -> None:
+        self.layout, self.pieces = layout, Pieces()
+        self.pending = pending  # the spacing that markup has set for the next token, or SPACE
+        self._values = np.empty(1, object)
+        self._kinds, self._spacings = np.full(1, _SPACER, np.uint8), np.full(1, NEW_LINE, np.uint8)
+
+    def read(self, block: str) -> tuple[list[Token], bytes, list[tuple[int, int, Any]]]:
+        """The tokens and their spacing; and per document element the tokens before it, its line and its markup."""
+        numbers, new = self.pieces.split(block.encode())
+        self._learn(new)
+        lines = np.append(LINE_END, numbers)[:-1][numbers == LINE_END] + 1
+        kinds = self._kinds[lines]
+        telling = lines[kinds != _OTHER]
+        own, is_token = self._spacings[telling], self._kinds[telling] == _TOKEN
+        given = np.append(np.uint8(self.pending), np.where(is_token, np.uint8(SPACE), own))
+        self.pending, given = given[-1], given[:-1]
+        spacing = np.where(given == SPACE, own, given)[is_token]
+        at = np.flatnonzero(kinds == _ARTICLE)
+        elements = zip(
+            np.cumsum(kinds == _TOKEN)[at].tolist(), at.tolist(), self._values[lines[at]], strict=True
+        )
+        return self._values[telling[is_token]].tolist(), spacing.tobytes(), list(elements)
+
+    def _learn(self, lines: list[str]) -> None:
+        if not lines:
+            return
+        end = self.pieces.count + 1
+        if end > len(self._values):
+            self._values, self._kinds, self._spacings = (
+                np.resize(each, 2 * end) for each in (self._values, self._kinds, self._spacings)
+            )
+        new = slice(end - len(lines), end)
+        self._kinds[new], self._spacings[new], values = zip(
+            *(_parse(self.layout, line) for line in lines), strict=True
+        )
+        self._values[new] = np.fromiter(values, object, len(lines))
+
+
+def _vertical_fields(enclosing: dict[str, dict[str, str]]) -> dict[str, str]:
+    fields: dict[str, str] = {}
+    for attributes in enclosing.values():
+        if "id" in fields:
+            fields["parent_id"] = fields.pop("id")
+        fields |= attributes
+    return fields
+
+
+class _Layout(NamedTuple):
+    """Which cells of a line hold the lemma and the tag."""
+
+    lemma: int | None
+    tag: int | None
+    is_lempos: bool  # lemmas end in their word class, as in dog-n
+
+
+def _layout(lines: list[str], name: str) -> _Layout:
+    """Settled once for the file: one line cannot tell the lemma NATO from a tag."""
+    words = [unicodedata.normalize("NFC", line).strip() for line in lines[:5000] if line[:1].isalpha()]
+    if sum(" " in line and "\t" not in line for line in words) * 2 > len(words):
+        raise LexhouseError(
+            f"{name} is not vertical text, which has a token a line, with tabs between cells."
+        )
+    rows = [line.split("\t") for line in words if "\t" in line]
+
+    def mostly(at: int, test: Callable[[str, str], object], share: float = 0.5) -> bool:
+        cells = [(row[0], row[at]) for row in rows if at < len(row) and row[at] not in _NO_VALUE]
+        return sum(bool(test(*each)) for each in cells) > share * len(cells)
+
+    places = range(1, min(12, max(map(len, rows), default=3)))
+    tags = [at for at in places if mostly(at, _is_tag)]
+    others = [at for at in places if at not in tags]
+    alike = [at for at in others if mostly(at, _start_alike, 0.3)]
+    # Some corpora put the lower-cased form before the lemma.
+    changed = [at for at in alike if mostly(at, lambda form, cell: form.lower() != cell.lower(), 0.05)]
+    lemma = next(iter(changed + alike + others[: len(rows) < 20]), None)
+    tag = next((at for at in tags + others if at != lemma and at not in alike), None)
+    is_lempos = lemma is not None and mostly(lemma, lambda _, cell: re.search(r".-[a-z]$", cell), 0.9)
+    return _Layout(lemma, tag, is_lempos)
+
+
+def _start_alike(form: str, cell: str) -> bool:
+    return form[:2].lower() == cell[: len(form[:2])].lower()
+
+
+def _is_tag(form: str, cell: str) -> bool:
+    return cell in UNIVERSAL or (bool(re.match(r"[A-Z]|k\d", cell)) and not _start_alike(form, cell))
+
+
+def _parse(layout: _Layout, line: str) -> tuple[int, int, Token | _Markup | None]:
+    """The line's kind, its spacing and what it holds."""
+    line = line.strip(" \ufeff")
+    if "<" in line and (markup := _MARKUP.fullmatch(line.strip())):
+        closes, element, attributes, is_empty = markup.groups()
+        element = element.lower()
+        if element in _ARTICLES and not is_empty:
+            return _ARTICLE, NEW_LINE, _Markup(closes, element, attributes)
+        spacing = GLUED if element == "g" else NEW_LINE if element in _LINES else SPACE
+        return _OTHER if spacing == SPACE else _SPACER, spacing, None
+    cells = [cell.strip() for cell in unicodedata.normalize("NFC", line).split("\t")]
+    if "&" in line:
+        cells = [html.unescape(cell) if ";" in cell else cell for cell in cells]
+    while cells and not cells[0]:  # indented
+        del cells[0]
+    if not cells or line.startswith(("<?", "<!")):
+        return _SPACER, NEW_LINE, None
+    lemma, tag = _cell(cells, layout.lemma), _cell(cells, layout.tag)
+    if lemma and layout.is_lempos:
+        lemma = re.sub(r"(?<=.)-[a-z]$", "", lemma)
+    return _TOKEN, GLUED if cells[0] in _NO_SPACE_BEFORE else SPACE, Token(cells[0], lemma, None, tag)
+
+
+def _cell(cells: list[str], at: int | None) -> str | None:
+    return cells[at] if at and at < len(cells) and cells[at] not in _NO_VALUE else None
