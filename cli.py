@@ -611,7 +611,7 @@ def compact(wh: Warehouse, format: Format = "table") -> None:
 def main() -> None:
     """Run the command in a second thread, so that Ctrl-C is answered even inside a long native call."""
     # A load makes millions of small objects that never form cycles; looking for some took a tenth of its time.
-    gc.set_threshold(200_000)
+    gc.set_threshold(5_000_000)
     status: list[Any] = [1]
 
     def run() -> None:
@@ -644,4 +644,5 @@ def main() -> None:
         show_cursor = "\n\x1b[?25h" if sys.stderr.isatty() else ""
         os.write(2, f"{show_cursor}Interrupted. Finished work is kept, and nothing is half done.\n".encode())
         os._exit(130)  # an open transaction dies with the process
+    gc.freeze()  # spares the interpreter its last searches
     sys.exit(status[0])

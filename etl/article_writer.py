@@ -1,7 +1,6 @@
 """Writing articles and their tokens, a batch at a time."""
 
-import json
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
@@ -24,7 +23,10 @@ Batches = dict[tuple[str, bool], list[tuple[int, int, Article]]]
 
 
 class ArticleWriter:
-    """A batch is written on a second thread while the next is read, so `flush` before using the session."""
+    """While a batch is read, the one before is encoded and the one before that written, each on its own thread.
+
+    So `flush` before using the session.
+    """
 
     def __init__(self, session: Session, run_id: int, tagger: Tagger | None) -> None:
         self._session, self._run_id, self._tagger = session, run_id, tagger
@@ -39,11 +41,12 @@ class ArticleWriter:
                    select article_id from articles union all select article_id from comparison_articles
                    union all select greatest(article_a, article_b) from alignments)"""
         )
-        self._pool = ThreadPoolExecutor(1)
-        self._writing: Future[None] | None = None
+        self._encoder, self._writer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._under_way: deque[Future[None]] = deque()
 
     def close(self) -> None:
-        self._pool.shutdown()
+        self._encoder.shutdown(cancel_futures=True)
+        self._writer.shutdown(cancel_futures=True)
 
     def add(self, article: Article, digest: int) -> int:
         self._waiting[article.lang, article.tagged is not None].append((self.next_id, digest, article))
@@ -59,49 +62,51 @@ class ArticleWriter:
                 self._wait()
                 self._lexicons[lang] = Lexicon(self._session, lang, self._ids)
             ids, digests, articles = zip(*batch, strict=True)
-            encoded, new = self._encode(lang, articles), self._lexicons[lang].take_new()
-            self._wait()
-            self._writing = self._pool.submit(
-                self._write, np.array(ids, np.int32), digests, articles, encoded, new
+            self._wait(leaving=2)
+            encoding = self._encoder.submit(self._encode, lang, articles)
+            self._under_way.append(
+                self._writer.submit(self._write, np.array(ids, np.int32), digests, articles, encoding)
             )
         self._waiting.clear()
         self._characters = 0
         if wait:
             self._wait()
 
-    def _wait(self) -> None:
-        if self._writing:
-            self._writing.result()
+    def _wait(self, leaving: int = 0) -> None:
+        while len(self._under_way) > leaving:
+            self._under_way.popleft().result()
 
-    def _encode(self, lang: str, articles: Sequence[Article]) -> Encoded:
+    def _encode(self, lang: str, articles: Sequence[Article]) -> tuple[Encoded, dict[str, Any]]:
+        return self._tokens(self._lexicons[lang], articles), self._lexicons[lang].take_new()
+
+    def _tokens(self, lexicon: Lexicon, articles: Sequence[Article]) -> Encoded:
         """Each article's title and then its body, as two texts."""
-        lexicon = self._lexicons[lang]
         if articles[0].tagged is not None:
             # A tagged file's title has no tags, and is often repeated in the body: it is stored, not counted.
             return lexicon.encode_tagged(
                 [part for each in articles for part in (TaggedText(), each.tagged) if part]
             )
-        texts = [text or "" for each in articles for text in (each.title, each.text)]
         if self._tagger is None:
-            return lexicon.encode(texts)
-        if self._tagger.lang not in (lang, "xx"):
+            return lexicon.encode([text for each in articles for text in each.utf8])
+        if self._tagger.lang not in (lexicon.lang, "xx"):
             raise LexhouseError(
-                f'{articles[0].file}, row {articles[0].row}: the text is in "{lang}", '
+                f'{articles[0].file}, row {articles[0].row}: the text is in "{lexicon.lang}", '
                 f'and the tagger is for "{self._tagger.lang}".'
             )
-        return lexicon.encode_tagged(self._tagger.tag(texts))
+        return lexicon.encode_tagged(
+            self._tagger.tag([text or "" for each in articles for text in (each.title, each.text)])
+        )
 
     def _write(
         self,
         ids: np.ndarray,
         digests: Sequence[int],
         articles: Sequence[Article],
-        encoded: Encoded,
-        new: dict[str, Any],
+        encoding: Future[tuple[Encoded, dict[str, Any]]],
     ) -> None:
+        (forms, spacing, parts), new = encoding.result()
         for table, rows in new.items():
             self._session.insert(table, rows, lang=articles[0].lang)
-        forms, spacing, parts = encoded
         lengths = parts[::2] + parts[1::2]
         (marks,) = self._session.arrays("select form_id from forms where is_punctuation")
         is_word = np.ones(max(forms.max(initial=0), marks.max(initial=0)) + 1, np.uint8)
@@ -118,22 +123,21 @@ class ArticleWriter:
         self._session.insert("tokens", pa.table(tokens))
         columns = {
             name: pa.array([getattr(each, name) for each in articles], pa.large_string())
-            for name in ("source", "external_id", "title", "text", "lang")
+            for name in ("source", "external_id", "title", "lang")
         } | {
+            "text": pa.array([each.utf8[1] or None for each in articles], pa.large_binary()).view(
+                pa.large_string()
+            ),
             "article_id": ids,
             "published": pa.array([each.published for each in articles], pa.date32()),
             "published_precision": pa.array([each.precision for each in articles], pa.string()),
-            "meta": [meta_json(each) for each in articles],
+            "meta": [each.meta_json for each in articles],
             "title_tokens": parts[::2],
             "n_tokens": lengths,
             "n_words": words,
             "digest": digests,
         }
         self._session.insert("articles", pa.table(columns), run_id=self._run_id)
-
-
-def meta_json(article: Article) -> str:
-    return json.dumps(article.meta, ensure_ascii=False, sort_keys=True)
 
 
 @njit(cache=True, nogil=True)

@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numba import njit
 from numpy.typing import NDArray
 
 from ..warehouse.tokens import NEW_LINE, Tokens, offsets, ranges
@@ -79,7 +80,7 @@ class Lines:
 
     def count(self, flags: Flags) -> Ints:
         """Per line, how many tokens have a form with this flag."""
-        return np.add.reduceat(flags[self.tokens.forms], self.first, dtype=np.int32)
+        return _count(self.tokens.forms, self.first, self.end, flags)
 
     def share_of_body(self, is_chosen: Flags, groups: Ints) -> NDArray[np.float64]:
         """Per line, the share of its group's body lines that are chosen."""
@@ -94,23 +95,9 @@ class Lines:
         return np.repeat(np.arange(len(self.first), dtype=np.int32), self.length)
 
     @cached_property
-    def top_bits(self) -> Ints:
-        return (self.trigrams >> np.uint64(44)).view(np.int64)
-
-    @cached_property
-    def trigrams(self) -> Keys:
-        """A hash of the source and of each token with its two neighbours; a line's edge is a neighbour."""
-        keys = self.shapes.key[self.tokens.forms]
-        result = np.empty_like(keys)
-        np.multiply(keys[:-1], _MIX, out=result[1:])
-        result[self.first] = 1
-        result += keys
-        result *= _MIX
-        keys[self.first] = 2
-        result[:-1] += keys[1:]
-        result[-1] += np.uint64(2)
-        result += np.repeat(self.source.astype(np.uint64) * _MIX, self.length)
-        return result
+    def hashes(self) -> tuple[Keys, Keys]:
+        """Per token, a hash of the source and of the token with its two neighbours; and per line, one of those."""
+        return _hashes(self.tokens.forms, self.first, self.end, self.source, self.shapes.key)
 
 
 def find(lines: Lines) -> Iterator[Marks]:
@@ -169,7 +156,7 @@ def _articles_with(keys: Keys, articles: Ints) -> tuple[Ints, Keys, Ints]:
 
 def _repeated_lines(lines: Lines) -> Ints:
     """Body lines that stand, numbers aside, in many articles. Copies of one article count as one."""
-    keys = np.add.reduceat(lines.trigrams * (lines.trigrams >> np.uint64(29)), lines.first)
+    keys = lines.hashes[1]
     longest = pd.Series(lines.length).groupby(lines.article).idxmax().reindex(lines.article).to_numpy()
     codes, _, articles = _articles_with(keys, pd.factorize(keys[longest])[0])
     needed = np.maximum(MIN_ARTICLES, LINE_SHARE * lines.source_size * lines.is_closed)
@@ -181,14 +168,12 @@ def _loyal(lines: Lines, places: Ints, evidence: NDArray[np.float64]) -> tuple[I
 
     `evidence` is, per place, −ln of the chance that a trigram of that article would fall there anyway.
     """
-    codes, distinct, articles = _articles_with(lines.trigrams[places], lines.article[lines.line_of[places]])
+    trigrams = lines.hashes[0]
+    codes, distinct, articles = _articles_with(trigrams[places], lines.article[lines.line_of[places]])
     is_common = (articles >= MIN_ARTICLES) & (np.bincount(codes, evidence, len(distinct)) >= EVIDENCE)
     here, articles = np.bincount(codes, minlength=len(distinct))[is_common], articles[is_common]
-    # A table on the hashes' top bits spares most tokens the exact look-up.
-    sieve = np.zeros(2**20, bool)
-    sieve[distinct[is_common] >> np.uint64(44)] = True
-    likely = np.flatnonzero(sieve[lines.top_bits])
-    which = pd.Index(distinct[is_common]).get_indexer(lines.trigrams[likely])
+    likely = _likely(trigrams, distinct[is_common])
+    which = pd.Index(distinct[is_common]).get_indexer(trigrams[likely])
     likely, which = likely[which >= 0], which[which >= 0]
     is_loyal = (here >= LOYALTY * np.bincount(which, minlength=len(here)))[which]
     return likely[is_loyal], articles[which[is_loyal]]
@@ -234,3 +219,40 @@ def _tags(lines: Lines, rule: str, is_chosen: Flags, at_end: bool) -> Marks:
     first, end = _window(lines, places[inner])
     span = (first, lines.end[marked]) if at_end else (lines.first[marked], end)
     return Marks(rule, marked.astype(np.int64), span[0], span[1], (first, end))
+
+
+@njit(cache=True, nogil=True)
+def _count(forms: NDArray[np.int32], first: Ints, end: Ints, flags: Flags) -> Ints:
+    counts = np.empty(len(first), np.int64)
+    for line in range(len(first)):
+        n = 0
+        for at in range(np.uint64(first[line]), np.uint64(end[line])):
+            n += flags[np.uint32(forms[at])]
+        counts[line] = n
+    return counts
+
+
+@njit(cache=True, nogil=True)
+def _hashes(forms: NDArray[np.int32], first: Ints, end: Ints, source: Ints, keys: Keys) -> tuple[Keys, Keys]:
+    """A line's edge is a neighbour."""
+    trigrams, whole = np.empty(len(forms), np.uint64), np.empty(len(first), np.uint64)
+    for line in range(len(first)):
+        before, own, total = np.uint64(1), keys[forms[first[line]]], np.uint64(0)
+        for at in range(first[line], end[line]):
+            after = keys[forms[at + 1]] if at + 1 < end[line] else np.uint64(2)
+            trigrams[at] = key = (before + own + np.uint64(source[line])) * _MIX + after
+            before, own, total = own * _MIX, after, total + key * (key >> np.uint64(29))
+        whole[line] = total
+    return trigrams, whole
+
+
+@njit(cache=True, nogil=True)
+def _likely(keys: Keys, wanted: Keys) -> Ints:
+    """The places of the keys that share their top bits with a wanted one, which spares most the exact look-up."""
+    sieve, places, n = np.zeros(2**18, np.bool_), np.empty(len(keys), np.int64), 0
+    for key in wanted:
+        sieve[key >> np.uint64(46)] = True
+    for at in range(len(keys)):
+        places[n] = at
+        n += sieve[keys[at] >> np.uint64(46)]
+    return places[:n]

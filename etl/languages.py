@@ -74,8 +74,11 @@ def identify(texts: Sequence[str], given: str | None) -> str:
 
 def stray_language(text: str, lang: str) -> str:
     """`lang`, unless the function words of this one article are plainly another main language's."""
-    words = text[:800].lower().split()
-    if lang not in MAIN or len(words) < 25 or len(function_words(lang).intersection(words)) > 6:
+    for length in (200, 800):  # the start settles most
+        words = text[:length].lower().split()
+        if lang not in MAIN or len(function_words(lang).intersection(words)) > 6:
+            return lang
+    if len(words) < 25:
         return lang
     found = {each: len(function_words(each).intersection(words)) for each in MAIN}
     best = max(found, key=found.__getitem__)

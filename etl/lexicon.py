@@ -52,9 +52,9 @@ class Lexicon:
         self._chunks = Pieces(_SPACES)
         self._chunk_forms, self._chunk_starts = np.zeros(0, np.int32), np.zeros(1, np.int32)
 
-    def encode(self, texts: Sequence[str]) -> Encoded:
-        """Tokenise NFC texts. They are cut at spaces first, and each distinct chunk is tokenised once."""
-        chunks, new = self._chunks.split(END_BYTE.join([*map(str.encode, texts), b""]))
+    def encode(self, texts: Sequence[bytes]) -> Encoded:
+        """Tokenise texts in NFC and UTF-8. They are cut at spaces first, and each distinct chunk is tokenised once."""
+        chunks, new = self._chunks.split(END_BYTE.join([*texts, b""]))
         known = list(map(self._encode_chunk, new))
         ends = self._chunk_starts[-1] + np.cumsum(np.fromiter(map(len, known), np.int32), dtype=np.int32)
         self._chunk_starts = np.append(self._chunk_starts, ends)

@@ -21,7 +21,7 @@ from ..warehouse.runs import Run, next_id
 from ..warehouse.session import Session
 from ..warehouse.settings import Loading
 from . import boilerplate, languages, sources
-from .article_writer import ArticleWriter, meta_json
+from .article_writer import ArticleWriter
 from .readers.articles import Article, ArticleReader
 from .readers.files import find_files
 from .readers.rows import Row
@@ -48,6 +48,8 @@ def load(database: Database, paths: Sequence[str | Path], options: Loading) -> p
         run = Run("load", {"files": [readers[0].label for readers in groups]} | asdict(options))
         database.create()
         with database.write() as session:
+            # DuckDB underrates the size of texts, and would write them twice: to its log, and then in place.
+            session.execute("set checkpoint_threshold = '1MiB'")
             loader = _Loader(session, options, tagger)
             with closing(loader.writer):
                 with progress("Loading", sum(file.size for file in files)) as advance:
@@ -151,9 +153,9 @@ class _Loader:
             self.counts["empty"] += 1
             return
         article.source = self.aliases.get(article.source, article.source)
-        content = f"{article.published}{article.precision}\0{article.title or ''}\0{article.text or ''}"
-        digest = int.from_bytes(hashlib.sha256(content.encode()).digest()[:8], signed=True)
-        fields = hash(meta_json(article))
+        content = b"\0".join([f"{article.published}{article.precision}".encode(), *article.utf8])
+        digest = int.from_bytes(hashlib.sha256(content).digest()[:8], signed=True)
+        fields = hash(article.meta_json)
         same_text = self.by_text[article.source, digest]
         versions = self.by_id[article.source, article.external_id] if article.external_id else {}
         outcome = "added"

@@ -53,7 +53,8 @@ def split_chunk(chunk: str, lang: str) -> list[str]:
     """The tokens of a stretch of NFC text without spaces."""
     if chunk.isalnum():
         return [chunk]
-    return _pattern(lang).findall(_INVISIBLE.sub("", chunk))
+    visible = chunk if chunk.isprintable() else _INVISIBLE.sub("", chunk)
+    return _pattern(lang).findall(visible, concurrent=False)  # letting go of the GIL costs more than a chunk
 
 
 def normalised(form: str, lang: str) -> str:

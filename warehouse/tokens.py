@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
+from numba import njit
 from numpy.typing import NDArray
 
 from .resources import require_memory
@@ -50,8 +52,6 @@ def member_ids(session: Session, subcorpus: str | None) -> NDArray[np.int32]:
 
 def choose_articles(session: Session, article_ids: NDArray[np.int32]) -> None:
     """Make `chosen(article_id, place)` available to the session's queries."""
-    import pyarrow as pa
-
     places = np.arange(len(article_ids), dtype=np.int32)
     session.connection.register("chosen", pa.table({"article_id": article_ids, "place": places}))
 
@@ -69,7 +69,17 @@ def read_tokens(session: Session, article_ids: NDArray[np.int32]) -> Tokens:
     start_of[article_ids] = starts[:-1]
     query = "select article_id, position, form_id, spacing from tokens semi join chosen using (article_id)"
     for batch in session.stream(query):
-        article, position, form, space = (column.to_numpy() for column in batch.columns)
-        places = start_of[article] + position
-        forms[places], spacing[places] = form, space
+        _put(*(column.to_numpy() for column in batch.columns), start_of, forms, spacing)
     return Tokens(article_ids, starts, np.array(title_tokens, np.int32), forms, spacing)
+
+
+@njit(cache=True, nogil=True)
+def _put(
+    article: NDArray[np.int32], position: NDArray[np.int32], form: NDArray[np.int32], space: NDArray[np.int16],
+    start_of: NDArray[np.int64], forms: NDArray[np.int32], spacing: NDArray[np.int8],
+) -> None:  # fmt: skip
+    for row in range(len(article)):
+        place = start_of[article[row]] + position[row]
+        if not 0 <= place < len(forms):
+            raise IndexError("A token lies outside its article.")
+        forms[place], spacing[place] = form[row], space[row]

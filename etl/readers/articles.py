@@ -23,6 +23,7 @@ from .columns import Columns
 from .files import FORMATS, InputFile, blocks_of, lines_of
 from .rows import MAX_ARTICLE, MAX_TOKEN, TOO_LONG, Row
 
+_JSON = json.JSONEncoder(ensure_ascii=False, sort_keys=True)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -39,6 +40,15 @@ class Article:
     text: str | None = None
     meta: dict[str, Any] = field(default_factory=dict)
     tagged: TaggedText | None = None
+
+    @cached_property
+    def utf8(self) -> tuple[bytes, bytes]:
+        """The title and the text."""
+        return (self.title or "").encode(), (self.text or "").encode()
+
+    @cached_property
+    def meta_json(self) -> str:
+        return _JSON.encode(self.meta)
 
 
 class ArticleReader:

@@ -3,7 +3,6 @@
 import bz2
 import codecs
 import glob
-import gzip
 import io
 import lzma
 import zipfile
@@ -16,11 +15,12 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from charset_normalizer import from_bytes
+from isal import igzip, isal_zlib
 
 from ...warehouse.errors import LexhouseError
 from .rows import MAX_ARTICLE, TOO_LONG
 
-COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 FORMATS = {
     **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
@@ -32,7 +32,7 @@ FORMATS = {
 }
 HEAD = 4 * 2**20  # bytes that settle the encoding
 BLOCK = 2**18  # characters read at a time
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_DAMAGE = (OSError, EOFError, zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _NAME_ENCODING = "Save it as UTF-8, or give `load` the right one with --encoding."
 
 
