@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
@@ -26,23 +27,32 @@ def _cells(matrix: csr_array, first: int, last: int) -> tuple[Doubles, Indices, 
     return matrix.data[part].astype(float), rows, matrix.indices[part]
 
 
-def margins(
-    matrix: csr_array, of: Callable[[Doubles], Doubles] = lambda values: values
+def margins(matrix: csr_array, times_log: bool = False) -> tuple[Doubles, Doubles]:
+    """The row sums and column sums of x, or of x ln x."""
+    return _margins(matrix.indptr, matrix.indices, matrix.data, matrix.shape[1], times_log)
+
+
+@njit(cache=True, nogil=True)
+def _margins(
+    pointers: Indices, indices: Indices, values: NDArray[np.float32], columns: int, times_log: bool
 ) -> tuple[Doubles, Doubles]:
-    """The row sums and column sums of a function of the non-zero cells."""
-    by_row, by_column = np.zeros(matrix.shape[0]), np.zeros(matrix.shape[1])
-    for first, last in slabs(matrix, max(SLAB, matrix.shape[1])):
-        values, rows, columns = _cells(matrix, first, last)
-        values = of(values)
-        by_row[first:last] = np.bincount(rows - first, values, last - first)
-        by_column += np.bincount(columns, values, len(by_column))
+    by_row, by_column = np.zeros(len(pointers) - 1), np.zeros(columns)
+    for row in range(len(by_row)):
+        total = 0.0
+        for cell in range(pointers[row], pointers[row + 1]):
+            value = np.float64(values[cell])
+            if times_log:
+                value = 0.0 if value == 1 else value * np.log(value)
+            total += value
+            by_column[indices[cell]] += value
+        by_row[row] = total
     return by_row, by_column
 
 
 def entropies(matrix: csr_array, axis: int) -> Doubles:
     """−Σ p ln p of each row (axis 0) or column (axis 1), where p is a cell's share of it; 0 if it is empty."""
     totals = np.maximum(margins(matrix)[axis], 1)
-    return np.log(totals) - margins(matrix, lambda values: values * np.log(values))[axis] / totals
+    return np.log(totals) - margins(matrix, times_log=True)[axis] / totals
 
 
 def rewritten(matrix: csr_array, rule: Callable[[Doubles, Indices, Indices], Doubles]) -> csr_array:

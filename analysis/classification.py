@@ -19,7 +19,7 @@ from ..warehouse.errors import LexhouseError
 from ..warehouse.progress import progress
 from ..warehouse.resources import in_parallel, limited, limits, require_memory
 from ..warehouse.settings import Classification
-from ..warehouse.spaces import row_lengths
+from ..warehouse.space_writer import row_lengths
 from ..warehouse.text import Text
 from . import comparison
 from .reprints import find_reprints

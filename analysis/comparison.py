@@ -17,7 +17,8 @@ from ..warehouse.progress import counted, note
 from ..warehouse.resources import alongside, require_memory
 from ..warehouse.session import Session
 from ..warehouse.settings import Comparing, SkipGram, Words, take
-from ..warehouse.spaces import Space, read_space, write_space
+from ..warehouse.space_writer import write_space
+from ..warehouse.spaces import Space, read_space
 from ..warehouse.text import Text, read_text
 from ..warehouse.tokens import choose_articles, member_ids
 from . import context_test, measures, shifts, skipgram

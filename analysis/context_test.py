@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from ..warehouse.progress import progress
 from ..warehouse.resources import in_parallel, limited
 from ..warehouse.settings import SkipGram
-from ..warehouse.spaces import row_lengths
+from ..warehouse.space_writer import row_lengths
 from ..warehouse.text import Text
 from . import collocates, skipgram
 from .lanes import padded

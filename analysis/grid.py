@@ -18,7 +18,8 @@ from ..warehouse.progress import note, progress
 from ..warehouse.resources import limited
 from ..warehouse.session import Session
 from ..warehouse.settings import METHODS, Method, SkipGram, Words
-from ..warehouse.spaces import Space, read_space, write_space, write_vectors
+from ..warehouse.space_writer import write_space, write_vectors
+from ..warehouse.spaces import Space, read_space
 from ..warehouse.text import Text
 from .evaluation import MIN_PAIRS, score_and_store
 from .jobs import run_jobs

@@ -13,7 +13,7 @@ import pandas as pd
 from ..warehouse.errors import LexhouseError
 from ..warehouse.progress import note
 from ..warehouse.settings import RG_CS_LABEL
-from ..warehouse.spaces import Space, row_lengths
+from ..warehouse.spaces import Space
 
 OWN = ("rg65", "mc30", "rg-cs")
 IN_GENSIM = {"wordsim353": "wordsim353.tsv", "simlex999": "simlex999.txt"}
@@ -73,7 +73,7 @@ def cosines(
     cosine = np.full(len(table), np.nan)
     for part in np.array_split(found, len(found) // 200 + 1):
         x, y = (space.vectors[each[part]].astype(float) for each in (one, other))
-        lengths = row_lengths(x) * row_lengths(y)
+        lengths = np.sqrt((x * x).sum(1) * (y * y).sum(1))
         cosine[part] = (x * y).sum(1) / np.where(lengths > 0, lengths, np.nan)
     counts = pd.array([*space.counts.tolist(), None], "Int64")
     return table.assign(n_1=counts[one], n_2=counts[other], cosine=cosine)

@@ -1,6 +1,7 @@
 """A truncated SVD of a sparse matrix, by randomised subspace iteration (Halko, Martinsson and Tropp 2011)."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numba import njit
@@ -14,6 +15,7 @@ from .lanes import WIDTH, fma, load, padded, prefetch, splat, store
 
 Matrix = NDArray[np.float32]
 PANEL = 4 * WIDTH  # columns multiplied at once: their sums stay in registers, and their rows in cache
+BAND = 2**15  # rows of a panel that are read at once
 ITERATIONS = 4
 EXACT_UP_TO = 1000  # the shorter side
 
@@ -92,34 +94,49 @@ def _product(factors: list[csr_array], dense: Matrix, advance: Callable[[float],
         width = min(PANEL, dense.shape[1] - first)
         panels[0][:, :width] = dense[:, first : first + width]
         for factor, source, target in zip(factors, panels, panels[1:], strict=False):
-            jobs = [
-                (factor.indptr, factor.indices, factor.data, source, target, *slab)
-                for slab in slabs(factor, 10**6)
-            ]
-            list(in_parallel(lambda job: _multiply(*job), jobs))
+            _multiply(factor, source, target)
         result[:, first : first + width] = panels[-1][:, :width]
         advance(width)
     return result
 
 
+def _multiply(factor: csr_array, source: Matrix, target: Matrix) -> None:
+    """A band of the source's rows at a time, which stays in cache. That pays where a row's indices ascend."""
+    target[:] = 0
+    cursors, parts = factor.indptr[:-1].copy(), list(slabs(factor, max(10**6, factor.nnz // 64)))
+    for limit in range(BAND, len(source) + BAND, BAND):
+        work = partial(
+            _add_band, cursors, factor.indptr[1:], factor.indices, factor.data, source, target, limit
+        )
+        list(in_parallel(work, parts))
+
+
 @njit(cache=True, nogil=True)
-def _multiply(
-    pointers: NDArray[np.int32],
+def _add_band(
+    cursors: NDArray[np.int32],
+    ends: NDArray[np.int32],
     indices: NDArray[np.int32],
     values: Matrix,
     source: Matrix,
     target: Matrix,
-    first: int,
-    last: int,
+    limit: int,
+    rows: tuple[int, int],
 ) -> None:
-    for row in range(first, last):
-        a = b = c = d = splat(0)
-        for cell in range(pointers[row], pointers[row + 1]):
+    """Go on through each row's cells, up to the first whose index reaches `limit`."""
+    for row in range(rows[0], rows[1]):
+        cell, own = cursors[row], row * PANEL
+        if cell == ends[row] or indices[cell] >= limit:
+            continue
+        a, b = load(target, own), load(target, own + WIDTH)
+        c, d = load(target, own + 2 * WIDTH), load(target, own + 3 * WIDTH)
+        while cell < ends[row] and indices[cell] < limit:
             coming = indices[min(cell + 12, len(indices) - 1)] * PANEL
             for x in range(0, PANEL, WIDTH):
                 prefetch(source, coming + x)
             value, at = splat(values[cell]), indices[cell] * PANEL
             a, b = fma(value, load(source, at), a), fma(value, load(source, at + WIDTH), b)
             c, d = fma(value, load(source, at + 2 * WIDTH), c), fma(value, load(source, at + 3 * WIDTH), d)
+            cell += 1
+        cursors[row] = cell
         for x, sums in enumerate((a, b, c, d)):
-            store(target, row * PANEL + x * WIDTH, sums)
+            store(target, own + x * WIDTH, sums)

@@ -27,7 +27,8 @@ from ..warehouse.settings import (
     refuse_others,
     take,
 )
-from ..warehouse.spaces import Space, read_space, write_space
+from ..warehouse.space_writer import write_space
+from ..warehouse.spaces import Space, read_space
 from ..warehouse.text import Text, read_text
 from ..warehouse.tokens import member_ids
 from . import cooccurrence, skipgram

@@ -13,7 +13,8 @@ from ..warehouse.database import Database
 from ..warehouse.errors import LexhouseError
 from ..warehouse.lookup import describe_space
 from ..warehouse.resources import require_memory
-from ..warehouse.spaces import Space, read_space, write_space
+from ..warehouse.space_writer import write_space
+from ..warehouse.spaces import Space, read_space
 
 
 def _is_binary(path: Path) -> bool:

@@ -17,7 +17,7 @@ from ..warehouse.progress import progress
 from ..warehouse.resources import in_parallel, require_memory
 from ..warehouse.session import Session
 from ..warehouse.settings import Alignment, Words, take
-from ..warehouse.spaces import row_lengths
+from ..warehouse.space_writer import row_lengths
 from ..warehouse.text import Text, read_text
 from ..warehouse.tokens import member_ids
 

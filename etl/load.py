@@ -48,8 +48,7 @@ def load(database: Database, paths: Sequence[str | Path], options: Loading) -> p
         run = Run("load", {"files": [readers[0].label for readers in groups]} | asdict(options))
         database.create()
         with database.write() as session:
-            # DuckDB underrates the size of texts, and would write them twice: to its log, and then in place.
-            session.execute("set checkpoint_threshold = '1MiB'")
+            session.expect_bulk()
             loader = _Loader(session, options, tagger)
             with closing(loader.writer):
                 with progress("Loading", sum(file.size for file in files)) as advance:

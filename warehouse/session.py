@@ -108,6 +108,10 @@ class Session:
         self.execute(f"insert into {table} by name select *{extra} from incoming", *constants.values())
         self.connection.unregister("incoming")
 
+    def expect_bulk(self) -> None:
+        """Commit straight to the file. DuckDB underrates texts and lists, and would write them to its log first."""
+        self.execute("set checkpoint_threshold = '64KiB'")
+
     def insert_row(self, table: str, /, **values: Any) -> None:
         names, marks = ", ".join(map(quoted, values)), ", ".join("?" * len(values))
         self.execute(f"insert into {table} ({names}) values ({marks})", *values.values())

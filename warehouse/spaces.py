@@ -1,23 +1,16 @@
-"""Vectors in and out of the warehouse."""
+"""A space in memory, and reading one from the warehouse."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numba import njit
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from .errors import LexhouseError
 from .lookup import describe_space
-from .runs import Run
 from .session import Session
-
-CELLS_AT_ONCE = 16_000_000
 
 
 @dataclass
@@ -29,76 +22,7 @@ class Space:
 
     @property
     def is_sparse(self) -> bool:
-        return isinstance(self.vectors, csr_array)
-
-
-def row_lengths(matrix: Any) -> NDArray[np.float64]:
-    """The Euclidean length of each row, dense or sparse, summed in doubles."""
-    return np.sqrt(_squares(*_cells(matrix)))
-
-
-def _cells(matrix: Any) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-    """All the values, and where each row starts among them."""
-    if isinstance(matrix, csr_array):
-        return matrix.data, matrix.indptr.astype(np.int64)
-    return matrix.ravel(), np.arange(len(matrix) + 1) * matrix.shape[1]
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _squares(values: NDArray[np.float32], pointers: NDArray[np.int64]) -> NDArray[np.float64]:
-    sums = np.zeros(len(pointers) - 1)
-    for row in range(len(sums)):
-        for value in values[pointers[row] : pointers[row + 1]]:
-            sums[row] += np.float64(value) * value
-    return sums
-
-
-def write_space(session: Session, run: Run, space: Space, *, vectors: bool = True) -> int:
-    """Record `run`, whose settings describe the space, and store the space under the run's name."""
-    run_id, settings = run.record(session), run.settings
-    session.insert_row(
-        "spaces",
-        **{
-            name: settings.get(name)
-            for name in ("method", "subcorpus", "unit", "open_class", "keep_case", "min_count")
-        },
-        space=run.name,
-        window_size=settings.get("window"),
-        dimensions=space.vectors.shape[1],
-        settings=json.dumps(settings, ensure_ascii=False),
-        run_id=run_id,
-        words=len(space.words),
-        is_sparse=space.is_sparse,
-        has_vectors=vectors,
-    )
-    if vectors:
-        write_vectors(session, str(run.name), space)
-    return run_id
-
-
-def write_vectors(session: Session, name: str, space: Space) -> None:
-    norms = row_lengths(space.vectors)
-    for rows, columns in _as_lists(space.vectors):
-        columns |= {"word": space.words[rows], "n": space.counts[rows], "norm": norms[rows]}
-        session.insert("vectors", pa.table(columns), space=name)
-    for rows, columns in _as_lists(space.outputs) if space.outputs is not None else ():
-        session.insert("output_vectors", pa.table(columns | {"word": space.words[rows]}), space=name)
-
-
-def _as_lists(matrix: Any) -> Iterator[tuple[slice, dict[str, Any]]]:
-    """Stretches of rows as Arrow lists over the matrix's own memory."""
-    values, pointers = _cells(matrix)
-    parts = {"vector": values} | ({"columns": matrix.indices} if isinstance(matrix, csr_array) else {})
-    cuts = np.unique(
-        [0, *np.searchsorted(pointers, np.arange(0, pointers[-1], CELLS_AT_ONCE)), matrix.shape[0]]
-    )
-    for first, last in pairwise(cuts):
-        starts = (pointers[first : last + 1] - pointers[first]).astype(np.int32)
-        cells = slice(pointers[first], pointers[last])
-        yield (
-            slice(first, last),
-            {name: pa.ListArray.from_arrays(starts, part[cells]) for name, part in parts.items()},
-        )
+        return not isinstance(self.vectors, np.ndarray)
 
 
 def read_space(
@@ -113,6 +37,8 @@ def read_space(
     shape = (len(table), about["dimensions"])
     values = table["vector"].combine_chunks()
     if about["is_sparse"]:
+        from scipy.sparse import csr_array
+
         columns = table["columns"].combine_chunks().flatten().to_numpy()
         vectors: Any = csr_array(
             (values.flatten().to_numpy(), columns, values.offsets.to_numpy()), shape, copy=True

@@ -10,7 +10,8 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cosine
 
 from lexhouse.warehouse.database import in_memory
-from lexhouse.warehouse.spaces import Space, write_vectors
+from lexhouse.warehouse.space_writer import write_vectors
+from lexhouse.warehouse.spaces import Space
 
 # Both sides have 1,000 words.
 COUNTS = {
