@@ -28,7 +28,10 @@ Names = str | Sequence[str]
 
 
 class Warehouse:
-    """A warehouse file. Options are the command line's, with underscores: `min_count=5`, `align=False`."""
+    """A warehouse file. Options are the command line's, with underscores: `min_count=5`, `align=False`.
+
+    Where a verb takes `arrow`, that gives a PyArrow table in place of a data frame.
+    """
 
     def __init__(
         self, path: File | None = None, *, memory: str | None = None, threads: int | None = None
@@ -64,13 +67,18 @@ class Warehouse:
             return subcorpora.listing(session, name)
 
     def stats(
-        self, subcorpus: str | None = None, *, comparison: str | None = None, by: str | None = None
-    ) -> DataFrame:
+        self,
+        subcorpus: str | None = None,
+        *,
+        comparison: str | None = None,
+        by: str | None = None,
+        arrow: bool = False,
+    ) -> DataFrame | Table:
         """Articles, tokens and types, for forms and lemmas, with and without function words."""
         from .warehouse import readings
 
         with self._reading() as session:
-            return readings.stats(session, subcorpus, comparison, by)
+            return readings.stats(session, subcorpus, comparison, by, arrow)
 
     def boilerplate(self, *, add: Names = (), exempt: Names = (), forget: Names = ()) -> DataFrame:
         """What comparisons leave out. A line with a pattern of `add` goes, and one of `exempt` stays."""
@@ -232,22 +240,25 @@ class Warehouse:
         return self._space(made)
 
     def neighbors(
-        self, word: str, *, space: Names = (), comparison: str | None = None, k: int = 10
-    ) -> DataFrame:
+        self, word: str, *, space: Names = (), comparison: str | None = None, k: int = 10, arrow: bool = False
+    ) -> DataFrame | Table:
         """The nearest words by cosine, in one or more spaces, or before and after a comparison's update."""
         from .warehouse import readings
 
         with self._reading() as session:
-            return readings.neighbors(session, word, _listed(space), comparison, k)
+            return readings.neighbors(session, word, _listed(space), comparison, k, arrow)
 
-    def expand(self, query: str, *, space: str | None = None, k: int = 5) -> DataFrame:
+    def expand(
+        self, query: str, *, space: str | None = None, k: int = 5, arrow: bool = False
+    ) -> DataFrame | Table:
         """Weighted related terms for each word of a query, with their forms in the corpus."""
         from .etl.tokenizer import is_punctuation, split_text
         from .warehouse.expansion import expand
 
         with self._reading() as session:
             terms = [term for term in split_text(query, _main_language(session)) if not is_punctuation(term)]
-            return expand(session, terms, space, k)
+            table = expand(session, terms, space, k)
+        return table if arrow else table.to_pandas().assign(forms=table["forms"].to_pylist())
 
     def evaluate(self, *spaces: str, test: Names | File = (), test_columns: Names | None = None) -> DataFrame:
         """Score spaces (all, if none is named) against human judgement: the rows of `evaluations`."""
@@ -305,10 +316,7 @@ class Warehouse:
         self, query: str, *, subcorpus: str | None = None, width: int = 8, unit: str = "form",
         sample: int | None = None, sort: str | None = None, seed: int = 1, arrow: bool = False,
     ) -> DataFrame | Table:  # fmt: skip
-        """Keyword in context, for a word or a phrase. * stands for any letters, and OR joins alternatives.
-
-        With `arrow`, the result is a PyArrow table.
-        """
+        """Keyword in context, for a word or a phrase. * stands for any letters, and OR joins alternatives."""
         from .etl.tokenizer import words_of
         from .warehouse import readings
 
@@ -322,7 +330,7 @@ class Warehouse:
             )  # fmt: skip
 
     def sql(self, query: str, *, write: bool = False, arrow: bool = False) -> DataFrame | Table:
-        """Run SQL, read-only unless `write`. With `arrow`, the result is a PyArrow table."""
+        """Run SQL, read-only unless `write`."""
         from .warehouse.queries import run_sql
 
         with self._limits() as database:

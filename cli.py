@@ -190,7 +190,7 @@ def stats(
     """Count articles, tokens and types, for forms and lemmas, with and without function words.
 
     lexhouse stats --by source"""
-    _show(wh.stats(subcorpus, comparison=comparison, by=by), format)
+    _show(wh.stats(subcorpus, comparison=comparison, by=by, arrow=True), format)
 
 
 @command()
@@ -395,7 +395,7 @@ def neighbors(
     lexhouse neighbors border --space hal --space coals"""
     from .report import terminal
 
-    frame = wh.neighbors(word, space=space or (), comparison=comparison, k=k)
+    frame = wh.neighbors(word, space=space or (), comparison=comparison, k=k, arrow=True)
     _tell(wh, frame, format, terminal.neighbors, frame)
 
 
@@ -415,7 +415,7 @@ def expand(
     from .report.table import say
     from .warehouse.expansion import lucene
 
-    frame = wh.expand(query, space=space, k=k)
+    frame = wh.expand(query, space=space, k=k, arrow=True)
     say(lucene(frame)) if format == "lucene" else _show(frame, format)
 
 

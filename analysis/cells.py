@@ -42,7 +42,7 @@ def _margins(
         for cell in range(pointers[row], pointers[row + 1]):
             value = np.float64(values[cell])
             if times_log:
-                value = 0.0 if value == 1 else value * np.log(value)
+                value *= 0.0 if value == 1 else np.log(value)
             total += value
             by_column[indices[cell]] += value
         by_row[row] = total

@@ -18,6 +18,7 @@ from .readers.articles import Article
 from .tagged_text import TaggedText
 from .tagger import Tagger
 
+BATCH = 8_000_000  # characters
 # Per language, and whether they come tagged: each article with its id and digest.
 Batches = dict[tuple[str, bool], list[tuple[int, int, Article]]]
 
@@ -34,7 +35,7 @@ class ArticleWriter:
         self._ids = Ids(session)
         self._waiting: Batches = defaultdict(list)
         self._characters = 0
-        self._batch = min(8_000_000, limits().memory // 100) // (20 if tagger else 1)
+        self._batch = min(BATCH, limits().memory // 100) // (20 if tagger else 1)
         # Ids of dropped articles that a result still names are not used again.
         self.next_id = 1 + session.value(
             """select coalesce(max(article_id), 0) from (

@@ -76,7 +76,8 @@ def _scan(
     """Go on until the data or the room runs out. The data ends in a newline and seven spare bytes.
 
     A slot holds a piece's first eight bytes, and its length and number, so only longer pieces need `spelled`.
-    Each stage is a loop of its own over a stretch, so that its cache misses overlap.
+    Each stage is a loop of its own over a stretch, so that its cache misses overlap. Unsigned indices spare
+    numba's check for negative ones.
     """
     one, eight, half, mask = np.uint64(1), np.uint64(8), np.uint64(32), np.uint64(len(table) - 1)
     ends, slots, entries = (
@@ -87,9 +88,9 @@ def _scan(
     first, size = np.uint64(start), len(data) - 7
     for low in range(start, size, _STRETCH):
         found = np.uint64(0)
-        for at in range(np.uint64(low), np.uint64(min(low + _STRETCH, size))):
-            ends[found] = at
-            found += np.uint64(kinds[data[at]] != _INSIDE)
+        for place in range(np.uint64(low), np.uint64(min(low + _STRETCH, size))):
+            ends[found] = place
+            found += np.uint64(kinds[data[place]] != _INSIDE)
         at = first
         for i in range(found):
             mixed = _cut(octets[at], max(ends[i] - at, one)) * _MIX
@@ -116,7 +117,7 @@ def _scan(
                 if not entry:
                     own, length = starts[count], np.int64(end - first)
                     if count + 1 == len(starts) or own + length + 8 >= len(spelled):
-                        return np.int64(first), n, count
+                        return int(np.int64(first)), n, count
                     for x in range(length):
                         spelled[own + x] = data[np.int64(first) + x]
                     spelled[own + length], starts[count + 1] = 10, own + length + 1

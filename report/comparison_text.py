@@ -69,6 +69,8 @@ def summary(session: Session, name: str) -> list[str]:
         rows = map(itemgetter("rank", "word", "effect", "q", "collocates_a", "collocates_b"), marked)
         header = ["rank", "word", "effect", "q", f"near it in {about['a']}", f"near it in {about['b']}"]
         lines += ["", *layout(header, rows)]
+    if more := session.value("select count(*) from differences where comparison = ? and rank > ?", name, TOP):
+        lines.append(f"… and {more:,} more in `findings`.")
     if lone := [f"{row['word']} ({row['rests_on']})" for row in top if row["rests_on"]]:
         lines += paragraphs(
             "† Rests on one source: " + ", ".join(lone) + ". `--group-by source` weighs sources alike."

@@ -72,7 +72,7 @@ def layout(
     columns = list(zip(*rows, strict=True)) or [() for _ in header]
     is_number = [any(type(value) in (int, float, Decimal) for value in column) for column in columns]
     texts = [[cell(name), *map(cell, column)] for name, column in zip(header, columns, strict=True)]
-    widths = [min(max(map(_width, column)), 2000) for column in texts]
+    widths = [min(max(map(_width, set(column))), 2000) for column in texts]
     room = screen_width()
     while room and sum(widths) + 2 * (len(widths) - 1) > room:
         widest = max(range(len(widths)), key=lambda at: 0 if is_number[at] else widths[at])
@@ -80,7 +80,12 @@ def layout(
             break
         widths[widest] -= 1
     fitted = [
-        [_fit(text, width, number or name in to_right, bool(room)) for text in column]
+        map(
+            {
+                text: _fit(text, width, number or name in to_right, bool(room)) for text in set(column)
+            }.__getitem__,
+            column,
+        )
         for name, column, width, number in zip(header, texts, widths, is_number, strict=True)
     ]
     lines = ["  ".join(row).rstrip() for row in zip(*fitted, strict=True)]

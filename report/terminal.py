@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,15 +13,15 @@ from ..warehouse.session import Session
 from .table import layout, say
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pyarrow import Table
 
 
-def neighbors(_: Session, frame: DataFrame) -> list[str]:
+def neighbors(_: Session, table: Table) -> list[str]:
     """The spaces side by side."""
-    header, columns = ["rank"], [sorted(set(frame["rank"].tolist()))]
-    for space, rows in frame.groupby("space", sort=False):
-        header += [str(space), "cosine"]
-        columns += [rows["word"].tolist(), rows["similarity"].tolist()]
+    header, columns = ["rank"], [sorted(set(table["rank"].to_pylist()))]
+    for space, rows in groupby(table.to_pylist(), itemgetter("space")):
+        header += [space, "cosine"]
+        columns += map(list, zip(*map(itemgetter("word", "similarity"), rows), strict=True))
     return layout(header, zip_longest(*columns))
 
 

@@ -95,17 +95,20 @@ select p.part::date as period, coalesce(h.n, 0) as n, coalesce(h.per_million, 0)
 from periods p left join hits h using (part)
 order by 1;
 
--- Joining each token to its neighbouring positions lets a filter on one word reach the token scan,
--- which a window function would not.
+-- A join lets a filter on one word reach the token scan, which a window function would not. A window lies in
+-- two stretches of twice its width, and joining on those keeps the hash table small.
 create macro word_pairs(width, subcorpus, unit, split) as table
 with spellings as (select * from form_words(unit) w where not w.is_punctuation),
 around as (
-    select p.part, w.word, t.article_id, (t.word_position + steps.step)::integer as word_position
-    from tokens t join spellings w using (form_id) join parts(subcorpus, split) p using (article_id),
-         (select unnest(range(-width, 0) || range(1, width + 1)) as step) steps
+    select p.part, w.word, t.article_id, t.word_position,
+           (t.word_position + width) // (2 * greatest(width, 1)) - unnest([0, 1]) as stretch
+    from tokens t join spellings w using (form_id) join parts(subcorpus, split) p using (article_id)
 )
 select a.part, a.word, w.word as context, count(*) as n
-from around a join tokens t using (article_id, word_position) join form_words(unit) w using (form_id)
+from around a
+join tokens t on t.article_id = a.article_id and t.word_position // (2 * greatest(width, 1)) = a.stretch
+             and abs(t.word_position - a.word_position) between 1 and width
+join form_words(unit) w using (form_id)
 group by all;
 
 create view cooccurrences as

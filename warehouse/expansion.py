@@ -1,28 +1,27 @@
 """Query expansion: related terms from a space, as a table or a Lucene query."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-import pandas as pd
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
 
 from .errors import LexhouseError
 from .lookup import describe_space, find_word
 from .progress import note
 from .session import Session
 
+if TYPE_CHECKING:
+    import pyarrow as pa
 
-def expand(session: Session, terms: Sequence[str], space: str | None, k: int) -> pd.DataFrame:
+
+def expand(session: Session, terms: Sequence[str], space: str | None, k: int) -> pa.Table:
     """query, term, weight and forms. A weight is a cosine, and 1 for the query's own word."""
     about = describe_space(session, space)
     if not terms or not 0 <= k <= 1000:
         raise LexhouseError("Give a query with at least one word, and -k from 0 to 1,000.")
-    function_words = set(
-        session.column(
-            "select word from form_words(?, ?) group by all having not bool_or(is_open_class)",
-            about["unit"],
-            bool(about["keep_case"]),
-        )
-    )
-    rows = []
+    rows: list[tuple[Any, ...]] = []
     for term in dict.fromkeys(terms):
         try:
             word = find_word(session, term, about)
@@ -30,12 +29,15 @@ def expand(session: Session, terms: Sequence[str], space: str | None, k: int) ->
             note(f"{error} It stays as typed.")
             rows.append((term, term, 1.0))
             continue
-        near = (
-            []
-            if word in function_words
-            else session.rows("from neighbors(?, ?, ?)", about["space"], word, 2 * k + 20)
+        near = session.rows("from neighbors(?, ?, ?)", about["space"], word, 2 * k + 20)
+        function_words = session.column(
+            """select word from form_words(?, ?) where word in (select unnest(?))
+               group by all having not bool_or(is_open_class)""",
+            about["unit"],
+            bool(about["keep_case"]),
+            [word, *dict(near)],
         )
-        related = [(other, weight) for other, weight in near if weight > 0 and other not in function_words]
+        related = [pair for pair in near if pair[1] > 0 and not {word, pair[0]}.intersection(function_words)]
         rows += [(term, *each) for each in [(word, 1.0), *related[:k]]]
     forms = {}
     if about["unit"] == "lemma":
@@ -48,18 +50,23 @@ def expand(session: Session, terms: Sequence[str], space: str | None, k: int) ->
                 [term for _, term, _ in rows],
             )
         )
-    table = pd.DataFrame(rows, columns=["query", "term", "weight"])
-    return table.assign(forms=[forms.get(term, [term]) for term in table["term"]])
+    return session.arrow(  # building it in PyArrow would import pandas
+        "select unnest(?) as query, unnest(?) as term, unnest(?::double[]) as weight, unnest(?) as forms",
+        *map(list, zip(*rows, strict=True)),
+        [forms.get(term, [term]) for _, term, _ in rows],
+    )
 
 
-def lucene(expansion: pd.DataFrame) -> str:
+def lucene(expansion: pa.Table) -> str:
     """Each query word as a group of weighted alternatives; every group is required."""
     groups = []
-    for _, terms in expansion.groupby("query", sort=False):
+    for _, terms in groupby(expansion.to_pylist(), itemgetter("query")):
         weights: dict[str, float] = {}
-        for forms, weight in zip(terms["forms"], terms["weight"], strict=True):
-            for form in forms:
-                weights.setdefault(form.replace("\\", "\\\\").replace('"', '\\"').replace("_", " "), weight)
+        for term in terms:
+            for form in term["forms"]:
+                weights.setdefault(
+                    form.replace("\\", "\\\\").replace('"', '\\"').replace("_", " "), term["weight"]
+                )
         groups.append(
             " OR ".join(f'"{form}"' + (f"^{w:.2f}" if w != 1 else "") for form, w in weights.items())
         )

@@ -14,7 +14,11 @@ in_background: ContextVar[bool] = ContextVar("in_background", default=False)  # 
 
 def printable(text: str) -> str:
     """`text` with control characters spelled out, so that a corpus cannot steer the terminal."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    return (
+        text
+        if text.replace("\n", "").isprintable()
+        else _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    )
 
 
 def note(message: str) -> None:

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 
-def stats(session: Session, subcorpus: str | None, comparison: str | None, by: str | None) -> pd.DataFrame:
+def stats(
+    session: Session, subcorpus: str | None, comparison: str | None, by: str | None, arrow: bool
+) -> pd.DataFrame | pa.Table:
     """The Czech study's corpus table in four variants: for a subcorpus, each side, or each value of `by`."""
     if subcorpus is not None and comparison is not None:
         raise LexhouseError("Give a subcorpus or --comparison, not both.")
@@ -31,7 +33,7 @@ def stats(session: Session, subcorpus: str | None, comparison: str | None, by: s
         subcorpora.check_field(session, by)
     taken = ("subcorpus", "unit", "open_class", "articles", "tokens", "types", "part")
     label = f", part.value as {quoted(by + '_' * (by.lower() in taken))}" if by else ""
-    return session.frame(
+    return session.result(
         f"""with grouped as (
                 select article_id, {{'name': name, 'value': value}} as part
                 from ({chosen}) left join (from article_fields where field = $2) using (article_id)
@@ -40,6 +42,7 @@ def stats(session: Session, subcorpus: str | None, comparison: str | None, by: s
             order by part.name, articles desc, part.value, unit, open_class""",
         *values,
         by,
+        arrow=arrow,
     )
 
 
@@ -85,10 +88,10 @@ def kwic(
 
 
 def neighbors(
-    session: Session, word: str, spaces: Sequence[str], comparison: str | None, k: int
-) -> pd.DataFrame:
+    session: Session, word: str, spaces: Sequence[str], comparison: str | None, k: int, arrow: bool
+) -> pd.DataFrame | pa.Table:
     """space, rank, word and similarity. With no space named: the only comparison's two, or the only space."""
-    import pandas as pd
+    import pyarrow as pa
 
     if not 1 <= k <= 10**9:
         raise LexhouseError(f"-k must be from 1 to a billion, not {k}.")
@@ -109,18 +112,18 @@ def neighbors(
         raise errors[0]
     for missing in errors:
         note(str(missing))
-    return pd.concat(tables, ignore_index=True)
+    return pa.concat_tables(tables) if arrow else pa.concat_tables(tables).to_pandas()
 
 
-def _neighbors(session: Session, space: str, word: str, k: int) -> pd.DataFrame:
-    near = session.frame(
+def _neighbors(session: Session, space: str, word: str, k: int) -> pa.Table:
+    near = session.arrow(
         """select $1 as space, row_number() over (order by similarity desc, word) as rank, *
            from neighbors($1, $2, $3) order by rank""",
         space,
         word,
         k,
     )
-    if near.empty:
+    if not len(near):
         note(f'"{word}" has no neighbours in "{space}": it shares no context with another word.')
     return near
 

@@ -69,7 +69,8 @@ def read_tokens(session: Session, article_ids: NDArray[np.int32]) -> Tokens:
     start_of[article_ids] = starts[:-1]
     query = "select article_id, position, form_id, spacing from tokens semi join chosen using (article_id)"
     for batch in session.stream(query):
-        _put(*(column.to_numpy() for column in batch.columns), start_of, forms, spacing)
+        article, position, form, space = (column.to_numpy() for column in batch.columns)
+        _put(article, position, form, space, start_of, forms, spacing)
     return Tokens(article_ids, starts, np.array(title_tokens, np.int32), forms, spacing)
 
 

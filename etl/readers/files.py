@@ -32,7 +32,14 @@ FORMATS = {
 }
 HEAD = 4 * 2**20  # bytes that settle the encoding
 BLOCK = 2**18  # characters read at a time
-_DAMAGE = (OSError, EOFError, zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_DAMAGE: tuple[type[Exception], ...] = (
+    OSError,
+    EOFError,
+    zlib.error,
+    isal_zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
 _NAME_ENCODING = "Save it as UTF-8, or give `load` the right one with --encoding."
 
 

@@ -1,3 +1,5 @@
+import random
+import re
 import shutil
 from pathlib import Path
 
@@ -134,3 +136,23 @@ def test_awkward_names_and_text_are_stored_as_they_are(empty):
     empty.load(write_jsonl("a.jsonl", given), lang="en")
     found = rows(empty, "select source, text, meta->>'note' from articles order by article_id")
     assert found == [list(row.values()) for row in given]
+
+
+def test_tokens_and_spacing_hold_across_batches_and_any_kind_of_space(empty, monkeypatch):
+    monkeypatch.setattr("lexhouse.etl.lexicon.MAX_PIECES", 500)
+    monkeypatch.setattr("lexhouse.etl.article_writer.BATCH", 5000)
+    draw = random.Random(1)
+    signs = [*"abžé" * 3, *"(!) \t\n\xa0\u2009\u3000\x1f"]
+    texts = ["a" + "".join(draw.choices(signs, k=200)) + "b" for _ in range(150)]
+    write_jsonl("a.jsonl", [{"text": text} for text in texts])
+    empty.load("a.jsonl", lang="de", threads=2)
+    expected = []
+    for article, text in enumerate(texts, 1):
+        words = 0
+        for position, (gap, form) in enumerate(re.findall(r"(\s*)(\w+|\S)", "\n" + text)):
+            spacing = 2 if "\n" in gap else 1 if gap else 0
+            expected.append([article, position, words if form.isalpha() else -1, form, spacing])
+            words += form.isalpha()
+    query = """select article_id, position, coalesce(word_position, -1), form, spacing
+               from tokens join forms using (form_id) order by all"""
+    assert rows(empty, query) == expected

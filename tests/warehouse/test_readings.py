@@ -80,7 +80,8 @@ def test_expand_adds_related_content_words_and_keeps_unknown_ones(loaded):
     (one, two), (first, second) = table["term"][2:4], table["weight"][2:4]
     assert {one, two} <= set(TOPICS[0]) and 1 > first >= second > 0
     assert (
-        lucene(table) == f'("the") AND ("bank" OR "{one}"^{first:.2f} OR "{two}"^{second:.2f}) AND ("xyzzy")'
+        lucene(loaded.expand('the bank, "xyzzy"', k=2, arrow=True))
+        == f'("the") AND ("bank" OR "{one}"^{first:.2f} OR "{two}"^{second:.2f}) AND ("xyzzy")'
     )
 
 

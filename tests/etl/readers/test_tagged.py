@@ -78,3 +78,11 @@ def test_a_long_vertical_file_loses_nothing_between_blocks():
     content = "".join(f"<doc>\n<s>\n{n}\t_\tCD\n" + "dogs\tdog\tNNS\n" * 49 for n in range(1000))
     articles = read(saved("a.vert", content))
     assert [(a.row, a.text) for a in articles] == [(1 + 52 * n, f"{n}" + " dogs" * 49) for n in range(1000)]
+
+
+@pytest.mark.parametrize("block", [1, 7, 30])
+def test_vertical_spacing_holds_wherever_a_block_ends(block, monkeypatch):
+    monkeypatch.setattr("lexhouse.etl.readers.files.BLOCK", block)
+    monkeypatch.setattr("lexhouse.etl.readers.vertical.MAX_PIECES", 3)
+    lines = "<doc> one <g/> <hi> 's </hi> two , three </s> <s> ! </doc> <doc> four  five six </doc>"
+    assert texts("a.vert", lines.replace(" ", "\n")) == ["one's two, three\n!", "four\nfive six"]
