@@ -8,6 +8,7 @@ import os
 import re
 import sys
 from collections import Counter
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -47,6 +48,7 @@ def read(path):
     return frame.assign(lemmas=[[lemma[word] for word in words] for words in frame["tokens"]])
 
 
+@cache
 def stored(*columns):
     return pd.read_parquet("corpus.parquet", columns=list(columns))
 
@@ -123,11 +125,14 @@ def skipgram(epochs):
 def compare(a, b):
     from gensim.models import Word2Vec
 
-    frame = aligned(pd.read_parquet("corpus.parquet", filters=[("source", "in", [a, b])]), a, b)
+    field, (a, b) = a.rpartition("=")[0] or "source", (side.rpartition("=")[2] for side in (a, b))
+    frame = pd.read_parquet("corpus.parquet", filters=[(field, "in", [a, b])])
+    frame = aligned(frame.assign(source=frame[field]), a, b)
     frame[["source", "text"]].to_parquet("compared.parquet")
     sides = [frame["tokens"][frame["source"] == side] for side in (a, b)]
     model = Word2Vec(corpus_file=corpus_file(sides[0], "a.txt"), epochs=15, **SETTINGS)
     before = pd.DataFrame(model.wv.vectors.copy(), model.wv.index_to_key)
+    before.to_pickle("before.pickle")
     model.build_vocab(corpus_file=corpus_file(sides[1], "b.txt"), update=True)
     model.train(corpus_file="b.txt", total_words=model.corpus_total_words, epochs=5)
     n_a, n_b = (side.explode().value_counts() for side in sides)
@@ -139,6 +144,16 @@ def compare(a, b):
         table.corr(),
         table[(table["gap"].abs() < 0.1) & (table > table.mean())[["shift", "total"]].all(axis=1)],
     )
+
+
+def procrustes():
+    from gensim.models import Word2Vec
+    from scipy.linalg import orthogonal_procrustes
+
+    a, other = pd.read_pickle("before.pickle"), Word2Vec(corpus_file="b.txt", epochs=15, **SETTINGS).wv
+    a = a[a.index.isin(other.index_to_key)]
+    x, y = (rows / np.linalg.norm(rows, axis=1, keepdims=True) for rows in (a.to_numpy(), other[a.index]))
+    print(1 - (x @ orthogonal_procrustes(x, y)[0] * y).sum(1))
 
 
 def classify():
@@ -154,11 +169,17 @@ def classify():
     print(cross_val_score(model, frame["text"], frame["source"], cv=10).mean())
 
 
+@cache
+def token_ids():
+    tokens = stored("tokens")["tokens"].explode()
+    return pd.factorize(tokens, use_na_sentinel=False)[0], tokens.index.to_numpy()
+
+
+@cache
 def window_counts(window):
     from scipy.sparse import coo_array
 
-    tokens = stored("tokens")["tokens"].explode()
-    ids, article = pd.factorize(tokens, use_na_sentinel=False)[0], tokens.index.to_numpy()
+    ids, article = token_ids()
     counts = np.bincount(ids)
     total = coo_array((len(counts),) * 2, dtype=np.float32).tocsr()
     for d in range(1, window + 1):
@@ -208,6 +229,13 @@ def lsa():
     weight = 1 + np.bincount(counts.row, shares * np.log(shares)) / np.log(counts.shape[1])
     counts.data = (np.log2(1 + counts.data) * weight[counts.row]).astype(np.float32)
     np.save("lsa", TruncatedSVD(min(300, counts.shape[1] - 1)).fit_transform(counts.tocsr()))
+
+
+def grid():
+    """The building alone: scoring takes next to nothing."""
+    for method in ("hal", "coals", "ppmi"):
+        counted(method)
+    lsa()
 
 
 def neighbors(word):

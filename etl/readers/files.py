@@ -32,7 +32,7 @@ FORMATS = {
 }
 HEAD = 4 * 2**20  # bytes that settle the encoding
 BLOCK = 2**18  # characters read at a time
-_DAMAGE: tuple[type[Exception], ...] = (
+_DAMAGE: tuple[Any, ...] = (
     OSError,
     EOFError,
     zlib.error,
