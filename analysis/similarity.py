@@ -60,7 +60,10 @@ def built_in(typed: str) -> SimilarityTest | None:
 def cosines(
     space: Space, tests: Sequence[SimilarityTest], spellings: Mapping[str, Sequence[str]]
 ) -> pd.DataFrame:
-    """word_1, word_2, n_1, n_2 and cosine for each distinct pair. A word with a vector of zeros is missing."""
+    """word_1, word_2, n_1, n_2 and cosine for each distinct pair. A word with a vector of zeros is missing.
+
+    A word paired with itself has no cosine: its 1 would sink Pearson's r where the other cosines are small.
+    """
     rows = {word: row for row, word in enumerate(space.words)}
     row_of = {
         word: next((rows[each] for each in tries if each in rows), -1) for word, tries in spellings.items()
@@ -69,7 +72,7 @@ def cosines(
         sorted({pair[:2] for test in tests for pair in test.pairs}), columns=["word_1", "word_2"]
     )
     one, other = (np.array([row_of[word] for word in table[column]]) for column in table)
-    found = np.flatnonzero((one >= 0) & (other >= 0))
+    found = np.flatnonzero((one >= 0) & (other >= 0) & (one != other))
     cosine = np.full(len(table), np.nan)
     for part in np.array_split(found, len(found) // 200 + 1):
         x, y = (space.vectors[each[part]].astype(float) for each in (one, other))

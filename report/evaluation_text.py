@@ -30,13 +30,15 @@ def _one_test(session: Session, run_id: int, with_intervals: bool) -> list[str]:
                                       from pair_scores where run_id = ?) where n is null order by 1""",
         run_id,
     )
-    if missing:
-        lines += paragraphs(
-            "Missing words: "
-            + ", ".join(missing[:40])
-            + (f" and {len(missing) - 40} more" if missing[40:] else "")
-            + "."
-        )
+    unscored = session.column(
+        """select distinct word_1 || '–' || word_2 from pair_scores
+           where run_id = ? and cosine is null and n_1 + n_2 is not null order by 1""",
+        run_id,
+    )
+    for label, items in (("Missing words", missing), ("Pairs without two distinct vectors", unscored)):
+        if items:
+            more = f" and {len(items) - 40} more" if items[40:] else ""
+            lines += paragraphs(f"{label}: {', '.join(items[:40])}{more}.")
     if with_intervals:
         scores = [
             (

@@ -71,6 +71,15 @@ def test_a_space_of_topics_scores_high_and_its_missing_words_are_named(loaded, c
     assert len(loaded.runs().query("kind == 'evaluation'")) == 1
 
 
+def test_a_word_paired_with_itself_is_left_out_and_named(loaded, cli):
+    word = TOPICS[0][0]
+    with topic_pairs("pairs.tsv").open("a") as file:
+        file.write(f"{word}\t{word}\t4\n")
+    loaded.train("ppmi")
+    assert loaded.evaluate(test="pairs.tsv").loc[0, ["omitted", "pairs"]].tolist() == [1, 32]
+    assert f"distinct vectors: {word}–{word}." in cli("evaluate", "--test", "pairs.tsv").stdout
+
+
 def test_a_test_word_is_found_through_its_lemma(empty):
     rows = [{"text": "Cats chase mice. Dogs chase cats. Birds eat seeds. Mice eat seeds and dogs bark."}]
     empty.load(write_jsonl("t.jsonl", rows), lang="en")
