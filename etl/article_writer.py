@@ -84,9 +84,8 @@ class ArticleWriter:
         """Each article's title and then its body, as two texts."""
         if articles[0].tagged is not None:
             # A tagged file's title has no tags, and is often repeated in the body: it is stored, not counted.
-            return lexicon.encode_tagged(
-                [part for each in articles for part in (TaggedText(), each.tagged) if part]
-            )
+            parts = [part for each in articles for part in (TaggedText(), each.tagged or TaggedText())]
+            return lexicon.encode_tagged(parts)
         if self._tagger is None:
             return lexicon.encode([text for each in articles for text in each.utf8])
         if self._tagger.lang not in (lexicon.lang, "xx"):
@@ -122,13 +121,12 @@ class ArticleWriter:
             "spacing": spacing.astype(np.int16),
         }
         self._session.insert("tokens", pa.table(tokens))
+        bodies = pa.array([each.utf8[1] or None for each in articles], pa.large_binary())
         columns = {
             name: pa.array([getattr(each, name) for each in articles], pa.large_string())
             for name in ("source", "external_id", "title", "lang")
         } | {
-            "text": pa.array([each.utf8[1] or None for each in articles], pa.large_binary()).view(
-                pa.large_string()
-            ),
+            "text": bodies.view(pa.large_string()),
             "article_id": ids,
             "published": pa.array([each.published for each in articles], pa.date32()),
             "published_precision": pa.array([each.precision for each in articles], pa.string()),

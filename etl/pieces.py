@@ -80,11 +80,8 @@ def _scan(
     numba's check for negative ones.
     """
     one, eight, half, mask = np.uint64(1), np.uint64(8), np.uint64(32), np.uint64(len(table) - 1)
-    ends, slots, entries = (
-        np.empty(_STRETCH, np.uint64),
-        np.empty(_STRETCH, np.uint64),
-        np.empty(_STRETCH, np.uint64),
-    )
+    ends = np.empty(_STRETCH, np.uint64)
+    slots, entries = ends.copy(), ends.copy()
     first, size = np.uint64(start), len(data) - 7
     for low in range(start, size, _STRETCH):
         found = np.uint64(0)

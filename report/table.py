@@ -7,6 +7,7 @@ import sys
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, time
 from decimal import Decimal
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -80,12 +81,7 @@ def layout(
             break
         widths[widest] -= 1
     fitted = [
-        map(
-            {
-                text: _fit(text, width, number or name in to_right, bool(room)) for text in set(column)
-            }.__getitem__,
-            column,
-        )
+        map(cache(partial(_fit, width, number or name in to_right, bool(room))), column)
         for name, column, width, number in zip(header, texts, widths, is_number, strict=True)
     ]
     lines = ["  ".join(row).rstrip() for row in zip(*fitted, strict=True)]
@@ -96,7 +92,7 @@ def _width(text: str) -> int:
     return len(text) if text.isascii() else cell_len(text)
 
 
-def _fit(text: str, width: int, to_right: bool, may_cut: bool) -> str:
+def _fit(width: int, to_right: bool, may_cut: bool, text: str) -> str:
     spare = width - _width(text)
     if spare >= 0 or not may_cut:
         return " " * spare + text if to_right else text + " " * spare

@@ -64,9 +64,8 @@ def lucene(expansion: pa.Table) -> str:
         weights: dict[str, float] = {}
         for term in terms:
             for form in term["forms"]:
-                weights.setdefault(
-                    form.replace("\\", "\\\\").replace('"', '\\"').replace("_", " "), term["weight"]
-                )
+                phrase = form.replace("\\", "\\\\").replace('"', '\\"').replace("_", " ")
+                weights.setdefault(phrase, term["weight"])
         groups.append(
             " OR ".join(f'"{form}"' + (f"^{w:.2f}" if w != 1 else "") for form, w in weights.items())
         )
