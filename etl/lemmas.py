@@ -1,6 +1,7 @@
 """Lemmas and word classes, from the dictionary or from a file's own tags."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import simplemma
@@ -44,10 +45,11 @@ class Form(NamedTuple):
 def analyse(token: Token, lang: str) -> Form:
     word, punctuation = normalised(token.form, lang), is_punctuation(token.form)
     lemma, pos, is_negated = token.lemma, token.pos, token.is_negated
-    if token.tag and _PRAGUE_TAG.fullmatch(token.tag):
-        pos = pos or ("SCONJ" if token.tag[:2] == "J," else _PRAGUE.get(token.tag[0], "X"))
-        is_negated = is_negated or token.tag[10] == "N"
-        if lemma and not re.search(r"\d|_", token.form):  # covid-19 has no sense number
+    if token.tag and (prague := _prague(token.tag)):
+        pos, is_negated = pos or prague[0], is_negated or prague[1]
+        if (
+            lemma and not lemma.isalpha() and not re.search(r"\d|_", token.form)
+        ):  # covid-19 has no sense number
             lemma = _PRAGUE_NOTES.sub("", lemma, count=1)
     elif pos is None and token.tag in UNIVERSAL:
         pos = token.tag
@@ -63,6 +65,14 @@ def analyse(token: Token, lang: str) -> Form:
         is_open = pos not in CLOSED
     is_tagged = token.lemma is not None or pos is not None or token.tag is not None
     return Form(token.form, word, lemma, pos, token.tag, punctuation, is_open and not punctuation, is_tagged)
+
+
+@lru_cache(10_000)
+def _prague(tag: str) -> tuple[str, bool] | None:
+    """The word class of a Prague tag, and whether it says negated."""
+    if not _PRAGUE_TAG.fullmatch(tag):
+        return None
+    return "SCONJ" if tag[:2] == "J," else _PRAGUE.get(tag[0], "X"), tag[10] == "N"
 
 
 def _dictionary_lemma(form: str, word: str, lang: str) -> str:

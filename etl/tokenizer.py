@@ -64,7 +64,7 @@ def normalised(form: str, lang: str) -> str:
 
 
 def is_punctuation(form: str) -> bool:
-    return not _HAS_LETTER.search(form)
+    return not form.isalpha() and not _HAS_LETTER.search(form)
 
 
 def split_text(text: str, lang: str) -> list[str]:
