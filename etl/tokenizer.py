@@ -4,7 +4,7 @@ No token holds a space, so a text is cut at spaces first and each distinct chunk
 """
 
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 
@@ -30,7 +30,8 @@ _JOINERS = {
     "cs": rf"[-‐‑](?!li{_END})|['’&_]",
 }
 _ACCENTED = {"e'": "è", "perche'": "perché", "poiche'": "poiché", "piu'": "più", "gia'": "già"}
-_ACCENTED |= {"puo'": "può", "pero'": "però", "cosi'": "così", "cioe'": "cioè"}
+_ACCENTED |= {"puo'": "può", "pero'": "però", "cosi'": "così", "cioe'": "cioè", "caffe'": "caffè"}
+_ALWAYS_ACCENTED = regex.compile("(([ielrt]|on|es)tà|edì|ché)$")  # the dictionary lacks most of these
 _INVISIBLE = regex.compile(r"[\p{Cc}\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _HAS_LETTER = regex.compile(r"[\p{L}\p{N}]")
 
@@ -54,13 +55,35 @@ def split_chunk(chunk: str, lang: str) -> list[str]:
     if chunk.isalnum():
         return [chunk]
     visible = chunk if chunk.isprintable() else _INVISIBLE.sub("", chunk)
-    return _pattern(lang).findall(visible, concurrent=False)  # letting go of the GIL costs more than a chunk
+    # Letting go of the GIL would cost more than a chunk does.
+    tokens = _pattern(lang).findall(visible, concurrent=False)
+    # Citta' is one token, unless the apostrophe closes a quote that opened here.
+    at = next((at for at, token in enumerate(tokens) if token in "'’‘"), 0) if lang == "it" else 0
+    if at and tokens[at] != "‘" and _with_accent(tokens[at - 1] + "'"):
+        tokens[at - 1 : at + 1] = [tokens[at - 1] + tokens[at]]
+    return tokens
+
+
+@lru_cache(10_000)
+def _with_accent(form: str) -> str | None:
+    """The Italian word whose last accent is typed as an apostrophe, unless it is a word without it too."""
+    word = form.lower()
+    if word in _ACCENTED or not regex.fullmatch(r"\p{L}{2,}[aeiou]'", word):
+        return _ACCENTED.get(word)
+    from simplemma import is_known
+
+    if is_known(form[:-1], "it"):
+        return None
+    accented = unicodedata.normalize(
+        "NFC", word[:-1] + ("\u0301" if word.endswith(("che'", "tre'")) else "\u0300")
+    )
+    return accented if _ALWAYS_ACCENTED.search(accented) or is_known(accented, "it") else None
 
 
 def normalised(form: str, lang: str) -> str:
     """The word for a form: lower-cased, with one apostrophe and one hyphen, and Italian E' as è."""
     word = form.lower().replace("’", "'").replace("‐", "-").replace("‑", "-")
-    return _ACCENTED.get(word, word) if lang == "it" else word
+    return (lang == "it" and word.endswith("'") and _with_accent(word)) or word
 
 
 def is_punctuation(form: str) -> bool:

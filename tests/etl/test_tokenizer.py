@@ -37,6 +37,14 @@ def test_the_stated_rule(lang, text, tokens):
     assert split_text(text, lang) == tokens.split()
 
 
+def test_an_italian_accent_may_be_typed_as_an_apostrophe():
+    typed = "La CITTA' sara’ libera lunedi', benche' dell'eta' un po' di 'liberta' e 'il mondo'"
+    assert (
+        " ".join(words_of(typed, "it"))
+        == "la città sarà libera lunedì , benché dell' età un po' di ' liberta ' e ' il mondo '"
+    )
+
+
 def test_a_query_is_normalised_as_the_corpus_is():
     assert words_of(unicodedata.normalize("NFD", "E’ dell’Unità*"), "it") == ["è", "dell'", "unità*"]
 
