@@ -53,7 +53,7 @@ def _line_rows(lines: Iterable[str], roles: Roles) -> Iterator[Row]:
 
 def _cause(error: Exception) -> str:
     if isinstance(error, ValueError):
-        return f"it is not JSON ({getattr(error, 'msg', error)})."
+        return f"it is not JSON ({str(getattr(error, 'msg', error)).removesuffix(' starting at').removesuffix(' at')})."
     return TOO_LONG if isinstance(error, _TooLong) else TOO_DEEP
 
 

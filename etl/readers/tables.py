@@ -12,6 +12,7 @@ from itertools import chain, islice
 from typing import IO, Any
 
 from ...warehouse.errors import LexhouseError
+from ...warehouse.progress import counted
 from .files import InputFile, lines_of
 from .rows import MAX_ARTICLE, TOO_LONG, Row
 
@@ -195,7 +196,7 @@ def under_header(cells: Iterator[Cells], fit: Callable[[Sequence[str]], int]) ->
         elif [row[0].removeprefix("\ufeff"), *row[1:]] == header:  # files that were joined end to end
             continue
         elif len(row) < widths[at] or (len(row) > len(names) and _width(row) > len(names)):
-            fault = f"it has {len(row)} cells, and the header has {len(names)}. A cell may lack its quotes."
+            fault = f"it has {counted(len(row), 'cell')}, and the header has {len(names)}. A cell may lack its quotes."
             yield Row(number, {"cells": row}, fault=fault)
         else:
             yield Row(number, dict(zip(names.values(), row, strict=False)))

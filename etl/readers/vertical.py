@@ -19,6 +19,9 @@ from .rows import MAX_TOKENS, TOO_LONG, Row
 _MARKUP = re.compile(r"<(/?)([A-Za-z][\w.:-]*+)(\s+[\w.:-]+=.*?| [^\t]*?|)(/?)>")
 _ATTRIBUTE = re.compile(r"""(?<![\w.:-])([\w.:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _ARTICLES = ("doc", "text", "article", "document", "opus")
+_BETWEEN_TAGS = re.compile(r"(?<=>)[ \ufeff]*(?=<[/?!]?[A-Za-z])")
+# A tag that is cut short, or a document element on a token's line.
+_BROKEN = re.compile(rf"^<\w++ [^\t=]*+=[^\t]*+$|<(?i:{'|'.join(_ARTICLES)}) \w++=")
 _LINES = ("p", "s", "l", "lb", "head", "title", *_ARTICLES)
 _NO_VALUE = ("", "_", "<unknown>", "@card@")
 _NO_SPACE_BEFORE = (",", ".", ";", ":", "!", "?", ")")
@@ -26,6 +29,8 @@ _TOKEN, _SPACER, _ARTICLE, _OTHER = range(4)  # kinds of line; a spacer sets the
 
 
 class _Markup(NamedTuple):
+    """A document element's tag. A broken one has no element."""
+
     closes: str
     element: str
     attributes: str
@@ -34,6 +39,7 @@ class _Markup(NamedTuple):
 def vertical_rows(blocks: Iterator[str], name: str) -> Iterator[Row]:
     """An article per innermost document element, with the attributes of all that enclose it."""
     enclosing: dict[str, dict[str, str]] = {}
+    left_open: set[str] = set()
     text, first = TaggedText(), 1
     for tokens, spacing, number, markup in _runs(blocks, name):
         text.tokens += tokens
@@ -43,6 +49,17 @@ def vertical_rows(blocks: Iterator[str], name: str) -> Iterator[Row]:
         if markup is None:
             continue
         closes, element, attributes = markup
+        if not element:
+            raise LexhouseError(
+                f"{name}, line {number}: a tag is cut short, or shares its line with a token."
+            )
+        if closes and element in left_open and element not in enclosing:
+            raise LexhouseError(
+                f"{name}, line {number}: this </{element}> ends one that holds another <{element}>. "
+                "Give the inner one another name, such as <text> inside <doc>."
+            )
+        if element in enclosing and not closes:
+            left_open.add(element)
         # A bare <text> inside a <doc> is its body, not another article.
         if element in enclosing or not (closes or (enclosing and not attributes.strip())):
             if text.tokens:
@@ -67,9 +84,10 @@ def _runs(blocks: Iterator[str], name: str) -> Iterator[tuple[list[Token], bytes
             lines = _DistinctLines(layout, lines.pending)
         tokens, spacing, elements = lines.read(block)
         start = 0
-        for end, line, markup in [*elements, (len(tokens), 0, None)]:
-            yield tokens[start:end], spacing[start:end], before + line + 1, markup
-            start = end
+        for end, line, markups in [*elements, (len(tokens), 0, [None])]:
+            for markup in markups:
+                yield tokens[start:end], spacing[start:end], before + line + 1, markup
+                start = end
         before += block.count("\n")
 
 
@@ -83,7 +101,7 @@ class _DistinctLines:
         self._kinds, self._spacings = np.full(1, _SPACER, np.uint8), np.full(1, NEW_LINE, np.uint8)
 
     def read(self, block: str) -> tuple[list[Token], bytes, list[tuple[int, int, Any]]]:
-        """The tokens and their spacing; and per document element the tokens before it, its line and its markup."""
+        """The tokens, their spacing, and (tokens before, line, tags) for each line with document elements."""
         numbers, new = self.pieces.split(block.encode())
         self._learn(new)
         lines = np.append(LINE_END, numbers)[:-1][numbers == LINE_END] + 1
@@ -164,16 +182,19 @@ def _is_tag(form: str, cell: str) -> bool:
     return cell in UNIVERSAL or (bool(re.match(r"[A-Z]|k\d", cell)) and not _start_alike(form, cell))
 
 
-def _parse(layout: _Layout, line: str) -> tuple[int, int, Token | _Markup | None]:
+def _parse(layout: _Layout, line: str) -> tuple[int, int, Token | list[_Markup] | None]:
     """The line's kind, its spacing and what it holds."""
     line = line.strip(" \ufeff")
-    if "<" in line and (markup := _MARKUP.fullmatch(line.strip())):
-        closes, element, attributes, is_empty = markup.groups()
-        element = element.lower()
-        if element in _ARTICLES and not is_empty:
-            return _ARTICLE, NEW_LINE, _Markup(closes, element, attributes)
-        spacing = GLUED if element == "g" else NEW_LINE if element in _LINES else SPACE
-        return _OTHER if spacing == SPACE else _SPACER, spacing, None
+    if "<" in line and (tags := _tags(line.strip())):
+        spacing, elements = SPACE, []
+        for closes, element, attributes, is_empty in tags:
+            element = element.lower()
+            spacing = GLUED if element == "g" else NEW_LINE if element in _LINES else spacing
+            if element in _ARTICLES and not is_empty:
+                elements.append(_Markup(closes, element, attributes))
+        return _ARTICLE if elements else _OTHER if spacing == SPACE else _SPACER, spacing, elements
+    if "<" in line and not line.startswith("<!") and _BROKEN.search(line):
+        return _ARTICLE, SPACE, [_Markup("", "", "")]
     cells = [cell.strip() for cell in unicodedata.normalize("NFC", line).split("\t")]
     if "&" in line:
         cells = [html.unescape(cell) if ";" in cell else cell for cell in cells]
@@ -185,6 +206,15 @@ def _parse(layout: _Layout, line: str) -> tuple[int, int, Token | _Markup | None
     if lemma and layout.is_lempos:
         lemma = re.sub(r"(?<=.)-[a-z]$", "", lemma)
     return _TOKEN, GLUED if cells[0] in _NO_SPACE_BEFORE else SPACE, Token(cells[0], lemma, None, tag)
+
+
+def _tags(line: str) -> list[tuple[str, ...]]:
+    """The parts of each tag, if the line has nothing else."""
+    for parts in (_BETWEEN_TAGS.split(line), [line]):  # an attribute may hold ><
+        found = [_MARKUP.fullmatch(part) for part in parts if not part.startswith(("<?", "<!"))]
+        if all(found):
+            return [each.groups() for each in found if each]
+    return []
 
 
 def _cell(cells: list[str], at: int | None) -> str | None:

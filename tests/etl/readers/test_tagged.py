@@ -86,3 +86,24 @@ def test_vertical_spacing_holds_wherever_a_block_ends(block, monkeypatch):
     monkeypatch.setattr("lexhouse.etl.readers.vertical.MAX_PIECES", 3)
     lines = "<doc> one <g/> <hi> 's </hi> two , three </s> <s> ! </doc> <doc> four  five six </doc>"
     assert texts("a.vert", lines.replace(" ", "\n")) == ["one's two, three\n!", "four\nfive six"]
+
+
+def test_several_tags_may_share_a_line():
+    content = '<doc source="s" title="a><b">\n<p><s>\nvoda\n</s></doc>\ufeff<?xml v="1"?><doc source="t">\nhora\n</doc>'
+    assert [(a.source, a.title, a.text) for a in read(saved("a.vert", content))] == [
+        ("s", "a><b", "voda"),
+        ("t", None, "hora"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('<doc>\nvoda\n<doc id="b\nhora\n', "line 3: a tag is cut short"),
+        ('<doc>\nvoda\tvoda\tNN<doc id="b">\nhora\n', "line 2: .* shares its line"),
+        ('<doc year="1990">\n<doc id="a">\nvoda\n</doc>\n</doc>\n', "line 5: .* holds another <doc>"),
+    ],
+)
+def test_markup_that_would_misplace_articles_is_refused(content, cause):
+    with pytest.raises(LexhouseError, match=cause):
+        texts("a.vert", content)
