@@ -6,6 +6,7 @@ BIN := $(VENV)/bin
 
 demo: $(VENV)/.run
 	$(BIN)/lexhouse demo -w demo.duckdb
+	@echo "To go on from here: . $(BIN)/activate; export LEXHOUSE_WAREHOUSE=demo.duckdb"
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n 2
@@ -23,6 +24,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.run: pyproject.toml | $(BIN)/pip
+	@echo "Installing, which takes about a minute."
 	$(BIN)/pip install -q -e .
 	touch $@
 

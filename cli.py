@@ -409,7 +409,7 @@ def expand(
         Literal["table", "csv", "json", "lucene"], Option(help="How to print the result.")
     ] = "table",
 ) -> None:
-    """Expand a query with weighted related terms.
+    """Expand a query with weighted related terms. --format lucene prints it for a search engine.
 
     lexhouse expand "border wall" --format lucene"""
     from .report.table import say

@@ -89,7 +89,7 @@ with periods as (
     select p.part, sum(p.n_words)::bigint as words from parts(subcorpus, period) p
     where p.part is not null group by all
 ),
-hits as (select * from word_counts(subcorpus, unit, period) c where c.word = lower(word))
+hits as (select * from word_counts(subcorpus, unit, period) c where c.word = lower(replace(word, '’', '''')))
 select p.part::date as period, coalesce(h.n, 0) as n, coalesce(h.per_million, 0) as per_million,
        coalesce(h.articles, 0) as articles, p.words
 from periods p left join hits h using (part)
@@ -101,12 +101,13 @@ create macro word_pairs(width, subcorpus, unit, split) as table
 with spellings as (select * from form_words(unit) w where not w.is_punctuation),
 around as (
     select p.part, w.word, t.article_id, t.word_position,
-           (t.word_position + width) // (2 * greatest(width, 1)) - unnest([0, 1]) as stretch
+           (t.word_position + floor(width)::integer) // (2 * greatest(floor(width)::integer, 1)) - unnest([0, 1]) as stretch
     from tokens t join spellings w using (form_id) join parts(subcorpus, split) p using (article_id)
 )
 select a.part, a.word, w.word as context, count(*) as n
 from around a
-join tokens t on t.article_id = a.article_id and t.word_position // (2 * greatest(width, 1)) = a.stretch
+join tokens t on t.article_id = a.article_id
+             and t.word_position // (2 * greatest(floor(width)::integer, 1)) = a.stretch
              and abs(t.word_position - a.word_position) between 1 and width
 join form_words(unit) w using (form_id)
 group by all;
@@ -126,7 +127,7 @@ select p.context as collocate, p.n, other.n as frequency, 14 + log2(2 * p.n / (o
 from word_pairs(width, subcorpus, unit, 'none') p
 join totals own on own.word = p.word
 join totals other on other.word = p.context
-where p.word = lower(word)
+where p.word = lower(replace(word, '’', ''''))
 order by log_dice desc, collocate;
 
 create macro corpus_table(groups) as table
@@ -174,7 +175,8 @@ having count(*) = len(terms);
 create macro concordance(places, width) as table
 with spread as (
     select p.article_id, p.position as start, p.length,
-           unnest(range(p.position - width, p.position + p.length + width))::integer as position
+           unnest(range(p.position - floor(width)::integer, p.position + p.length + floor(width)::integer))::integer
+               as position
     from query_table(places) p
 ),
 nearby as (
@@ -198,7 +200,7 @@ select l.article_id, l.start as position, l.length,
 from lines l;
 
 create macro kwic(word, width, subcorpus := null, unit := 'form') as table
-with hits as (select * from occurrences(string_split(lower(word), ' '), subcorpus, unit))
+with hits as (select * from occurrences(string_split(lower(replace(word, '’', '''')), ' '), subcorpus, unit))
 select c.article_id, c.position, a.source, a.published, c.left_context, c.keyword, c.right_context
 from concordance('hits', width) c join articles a using (article_id)
 order by c.article_id, c.position;

@@ -30,13 +30,7 @@ def expand(session: Session, terms: Sequence[str], space: str | None, k: int) ->
             rows.append((term, term, 1.0))
             continue
         near = session.rows("from neighbors(?, ?, ?)", about["space"], word, 2 * k + 20)
-        function_words = session.column(
-            """select word from form_words(?, ?) where word in (select unnest(?))
-               group by all having not bool_or(is_open_class)""",
-            about["unit"],
-            bool(about["keep_case"]),
-            [word, *dict(near)],
-        )
+        function_words = _function_words(session, [word, *dict(near)], about)
         related = [pair for pair in near if pair[1] > 0 and not {word, pair[0]}.intersection(function_words)]
         rows += [(term, *each) for each in [(word, 1.0), *related[:k]]]
     forms = {}
@@ -54,6 +48,20 @@ def expand(session: Session, terms: Sequence[str], space: str | None, k: int) ->
         "select unnest(?) as query, unnest(?) as term, unnest(?::double[]) as weight, unnest(?) as forms",
         *map(list, zip(*rows, strict=True)),
         [forms.get(term, [term]) for _, term, _ in rows],
+    )
+
+
+def _function_words(session: Session, words: list[str], about: dict[str, Any]) -> list[str]:
+    """Those that are mostly closed-class. Tokens are counted only for a word whose forms disagree."""
+    return session.column(
+        """with own as (select * from form_words(?, ?) where word in (select unnest(?))),
+           mixed as (from own qualify count(distinct is_open_class) over (partition by word) > 1),
+           counts as (select form_id, count(*) as n from tokens semi join mixed using (form_id) group by all)
+           select word from own left join counts using (form_id)
+           group by all having sum(coalesce(n, 1) * if(is_open_class, 1, -1)) <= 0""",
+        about["unit"],
+        bool(about["keep_case"]),
+        words,
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from . import runs
 from .errors import LexhouseError, unknown
+from .progress import note
 from .session import Session
 
 
@@ -38,15 +39,22 @@ def spellings(session: Session, typed: Sequence[str], unit: str | None) -> dict[
     for word in typed:
         plain = "_".join(unicodedata.normalize("NFC", word).split())
         found[word] = [plain, plain.lower().replace("’", "'")]
+        if found[word][1].endswith("'"):  # Italian accents, as in citta'
+            found[word] += [
+                unicodedata.normalize("NFC", found[word][1][:-1] + mark) for mark in "\u0300\u0301"
+            ]
     if unit == "lemma":
         lemmas: dict[str, list[str]] = {}
         for word, *lemma in session.rows(
             """select word, lemma, lemma_word from lexicon join tokens using (form_id)
                where word in (select unnest(?::varchar[])) group by all order by count(*) desc, lemma""",
-            [tries[1] for tries in found.values()],
+            [each for tries in found.values() for each in tries[1:]],
         ):
             lemmas.setdefault(word, []).extend(lemma)
-        found = {word: tries + lemmas.get(tries[1], []) for word, tries in found.items()}
+        found = {
+            word: tries + [lemma for each in tries[1:] for lemma in lemmas.get(each, [])]
+            for word, tries in found.items()
+        }
     return found
 
 
@@ -58,7 +66,10 @@ def find_word(session: Session, typed: str, about: dict[str, Any]) -> str:
         tries = spellings(session, [typed], unit)[typed]
         present = session.column(f"{query} and word in ?", about[kind], tries)
         if present:
-            return min(present, key=tries.index)
+            word: str = min(present, key=tries.index)
+            if unit == "lemma":
+                note(f'Taking the lemma "{word}" for "{typed}".')
+            return word
     near = session.column(
         f"{query} order by jaro_winkler_similarity(word, ?) desc limit 30", about[kind], tries[1]
     )

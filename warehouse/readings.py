@@ -39,7 +39,7 @@ def stats(
                 from ({chosen}) left join (from article_fields where field = $2) using (article_id)
             )
             select part.name as subcorpus {label}, * exclude (part) from corpus_table('grouped')
-            order by part.name, articles desc, part.value, unit, open_class""",
+            order by part.name, try_cast(part.value as double), articles desc, part.value, unit, open_class""",
         *values,
         by,
         arrow=arrow,

@@ -24,6 +24,15 @@ def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
+def plain(value: Any) -> Any:
+    """A numpy scalar, such as a data frame hands back, as Python's own. Anything else as it is."""
+    return value.item() if getattr(value, "shape", None) == () else value
+
+
+def _bound(values: tuple[Any, ...]) -> list[Any]:
+    return list(map(plain, values))
+
+
 class Session:
     def __init__(self, connection: DuckDBPyConnection) -> None:
         self.connection = connection
@@ -38,10 +47,10 @@ class Session:
                 raise
 
     def rows(self, query: str, *values: Any) -> list[tuple[Any, ...]]:
-        return self._call(lambda: self.connection.execute(query, values).fetchall())
+        return self._call(lambda: self.connection.execute(query, _bound(values)).fetchall())
 
     def execute(self, query: str, *values: Any) -> None:
-        self._call(lambda: self.connection.execute(query, values))
+        self._call(lambda: self.connection.execute(query, _bound(values)))
 
     def records(self, query: str, *values: Any) -> list[dict[str, Any]]:
         rows = self.rows(query, *values)
@@ -80,7 +89,7 @@ class Session:
 
     def _relation(self, query: str, values: tuple[Any, ...]) -> Any:
         """None for a statement without rows."""
-        relation = self._call(lambda: self.connection.sql(query, params=values))
+        relation = self._call(lambda: self.connection.sql(query, params=_bound(values)))
         if relation is None or _AS_TEXT.isdisjoint(kind.id for kind in relation.types):
             return relation
         columns = enumerate(zip(relation.columns, relation.types, strict=True), 1)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
 from .errors import LexhouseError, unknown
+from .session import plain
 
 S = TypeVar("S", bound="Settings")
 
@@ -40,7 +41,11 @@ class Settings:
 def take(kind: type[S], options: Mapping[str, Any]) -> S:
     """The settings from those of `options` that belong to `kind`. None stands for the default."""
     return kind(
-        **{each.name: options[each.name] for each in fields(kind) if options.get(each.name) is not None}
+        **{
+            each.name: plain(options[each.name])
+            for each in fields(kind)
+            if options.get(each.name) is not None
+        }
     )
 
 

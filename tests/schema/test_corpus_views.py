@@ -89,7 +89,10 @@ def check_sources(bare, articles):
 def check_subcorpus(bare, articles, name, unit, width):
     counts = frequencies(articles, unit)
     assert keyed(bare, f"from frequencies_in({name}, '{unit}')") == counts
-    assert keyed(bare, f"from collocates('Dog', {width}, {name}, '{unit}')") == {
+    # R and some drivers send every number as a double.
+    assert keyed(
+        bare, f"from collocates('Dog', {width}::{'double' if width % 2 else 'int'}, {name}, '{unit}')"
+    ) == {
         b: (n, counts[b][0], pytest.approx(14 + log2(2 * n / (counts[a][0] + counts[b][0]))))
         for (a, b), n in pairs(articles, width, unit).items()
         if a == "dog"

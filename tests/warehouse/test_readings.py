@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 from corpora import TOPICS, write_jsonl
 
@@ -122,3 +123,26 @@ def test_sql_changes_nothing_without_write_and_all_or_nothing_with_it(cats):
     cats.sql("create table notes as select 'mine' as note", write=True)
     assert cats.sql("from notes")["note"][0] == "mine"
     assert cats.runs()["command"].tolist() == ["load", "sql"]
+
+
+def test_one_mistagged_token_does_not_make_a_content_word(empty):
+    lines = ["voda\tvoda\tNOUN\na\ta\tCCONJ\nhora\thora\tNOUN\nles\tles\tNOUN\n"] * 9 + [
+        "a\ta\tNOUN\nles\tles\tADP\n"
+    ]
+    Path("a.vert").write_text("".join(lines))
+    empty.load("a.vert", lang="cs")
+    empty.train("hal")
+    assert set(empty.expand("voda")["term"]) == {"voda", "hora", "les"}
+
+
+def test_a_word_is_found_with_its_accent_typed_as_an_apostrophe(empty):
+    write_jsonl("a.jsonl", [{"text": "La città e l’isola, la citta' e l'isola."}])
+    empty.load("a.jsonl", lang="it")
+    empty.train("hal")
+    assert empty.expand("citta'", k=0)["term"].tolist() == ["città"]
+    assert len(empty.sql("from kwic('città', 1)")) == len(empty.sql("from kwic('l’', 1.0)")) == 2
+
+
+def test_numbers_from_a_data_frame_are_taken_as_options(loaded):
+    assert loaded.train("hal", window=np.int64(2))["window_size"][0] == 2
+    assert len(loaded.neighbors("bank", k=np.int64(3))) == 3
