@@ -80,7 +80,7 @@ def read_words(session: Session, about: dict[str, Any]) -> Words:
         CONTEXT_LETTERS,
     )
     spaces = [read_space(session, about[stage]) for stage in ("space_before", "space_after")]
-    rounded = [[float(f"{cell:.4g}") if isinstance(cell, float) else cell for cell in row] for row in rows]
+    rounded = [[float(f"{cell:.8g}") if isinstance(cell, float) else cell for cell in row] for row in rows]
     return Words(columns, rounded, collocates, lines, detailed, spaces)
 
 
