@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from .warehouse import settings
 from .warehouse.errors import LexhouseError, unknown
-from .warehouse.resources import limited, parse_size
+from .warehouse.resources import few_collections, limited, parse_size
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -50,7 +50,7 @@ class Warehouse:
         """Add the articles of files or folders, creating the warehouse if need be. A row per file."""
         from .etl.load import load
 
-        with self._limits(threads) as database:
+        with few_collections(), self._limits(threads) as database:
             files = [Path(path) for each in paths for path in _listed(each)]
             return load(database, files, settings.only(settings.Loading, options, "load"))
 

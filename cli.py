@@ -18,6 +18,7 @@ from .api import Warehouse
 from .warehouse import settings
 from .warehouse.errors import LexhouseError
 from .warehouse.progress import counted, note
+from .warehouse.resources import few_collections
 
 PLAIN: dict[str, Any] = {
     "rich_markup_mode": None,
@@ -610,15 +611,17 @@ def compact(wh: Warehouse, format: Format = "table") -> None:
 
 def main() -> None:
     """Run the command in a second thread, so that Ctrl-C is answered even inside a long native call."""
-    # A load makes millions of small objects that never form cycles; looking for some took a tenth of its time.
-    gc.set_threshold(5_000_000)
     status: list[Any] = [1]
 
     def run() -> None:
         try:
             for argument in sys.argv[1:]:
                 argument.encode()
-            app(prog_name="lexhouse")
+            with few_collections():
+                try:
+                    app(prog_name="lexhouse")
+                finally:
+                    gc.freeze()  # spares the interpreter a last search on its way out
         except SystemExit as leaving:
             status[0] = leaving.code or 0
         except LexhouseError as error:
@@ -644,5 +647,4 @@ def main() -> None:
         show_cursor = "\n\x1b[?25h" if sys.stderr.isatty() else ""
         os.write(2, f"{show_cursor}Interrupted. Finished work is kept, and nothing is half done.\n".encode())
         os._exit(130)  # an open transaction dies with the process
-    gc.freeze()  # spares the interpreter its last searches
     sys.exit(status[0])

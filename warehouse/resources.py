@@ -1,5 +1,6 @@
 """How many threads and how much memory the current command may use."""
 
+import gc
 import os
 import re
 from collections import deque
@@ -77,6 +78,18 @@ def limited(threads: int | None = None, memory: int | None = None, libraries: bo
             yield
     finally:
         _current.reset(token)
+
+
+@contextmanager
+def few_collections() -> Iterator[None]:
+    """Imports and loads make millions of objects that form no cycles. Looking for some takes up to a third longer."""
+    before = gc.get_threshold()
+    gc.set_threshold(5_000_000)
+    try:
+        yield
+    finally:
+        if before[0] != 5_000_000:  # or another thread's call will put it back
+            gc.set_threshold(*before)
 
 
 def require_memory(size: float, what: str) -> None:
