@@ -29,10 +29,8 @@ def expand(session: Session, terms: Sequence[str], space: str | None, k: int) ->
             note(f"{error} It stays as typed.")
             rows.append((term, term, 1.0))
             continue
-        near = session.rows("from neighbors(?, ?, ?)", about["space"], word, 2 * k + 20)
-        function_words = _function_words(session, [word, *dict(near)], about)
-        related = [pair for pair in near if pair[1] > 0 and not {word, pair[0]}.intersection(function_words)]
-        rows += [(term, *each) for each in [(word, 1.0), *related[:k]]]
+        related = [] if _function_words(session, [word], about) else _related(session, word, about, k)
+        rows += [(term, *each) for each in [(word, 1.0), *related]]
     forms = {}
     if about["unit"] == "lemma":
         forms = dict(
@@ -51,10 +49,19 @@ def expand(session: Session, terms: Sequence[str], space: str | None, k: int) ->
     )
 
 
+def _related(session: Session, word: str, about: dict[str, Any], k: int) -> list[tuple[str, float]]:
+    """The k nearest content words, with their cosines."""
+    near = dict(session.rows("from neighbors(?, ?, ?)", about["space"], word, 2 * k + 20))
+    function_words = _function_words(session, list(near), about)
+    return [(other, weight) for other, weight in near.items() if weight > 0 and other not in function_words][
+        :k
+    ]
+
+
 def _function_words(session: Session, words: list[str], about: dict[str, Any]) -> list[str]:
     """Those that are mostly closed-class. Tokens are counted only for a word whose forms disagree."""
     return session.column(
-        """with own as (select * from form_words(?, ?) where word in (select unnest(?))),
+        """with own as (select * from form_words(?, ?) where word in (select unnest(?::varchar[]))),
            mixed as (from own qualify count(distinct is_open_class) over (partition by word) > 1),
            counts as (select form_id, count(*) as n from tokens semi join mixed using (form_id) group by all)
            select word from own left join counts using (form_id)
