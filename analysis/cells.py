@@ -1,7 +1,6 @@
 """Rewriting the cells of a large sparse matrix in double precision, a slab of rows at a time."""
 
-from collections.abc import Callable, Iterator
-from itertools import pairwise
+from collections.abc import Callable
 
 import numpy as np
 from numba import njit
@@ -9,16 +8,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..warehouse.resources import in_parallel
+from ..warehouse.tokens import stretches
 
 Doubles = NDArray[np.float64]
 Indices = NDArray[np.integer]
 SLAB = 200_000
-
-
-def slabs(matrix: csr_array, size: int = SLAB) -> Iterator[tuple[int, int]]:
-    """Stretches of rows with about `size` cells each."""
-    inner = np.searchsorted(matrix.indptr, np.arange(0, matrix.nnz, size))
-    return pairwise(np.unique([0, *inner, matrix.shape[0]]).tolist())
 
 
 def _cells(matrix: csr_array, first: int, last: int) -> tuple[Doubles, Indices, Indices]:
@@ -64,6 +58,6 @@ def rewritten(matrix: csr_array, rule: Callable[[Doubles, Indices, Indices], Dou
     def work(slab: tuple[int, int]) -> None:
         result.data[matrix.indptr[slab[0]] : matrix.indptr[slab[1]]] = rule(*_cells(matrix, *slab))
 
-    list(in_parallel(work, slabs(matrix)))
+    list(in_parallel(work, stretches(matrix.indptr, SLAB)))
     result.eliminate_zeros()
     return result

@@ -1,14 +1,13 @@
 """Where each word stands in a text."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
 from ..warehouse.resources import limits
-from ..warehouse.tokens import offsets
+from ..warehouse.tokens import offsets, stretches
 
 # Word `first + i` stands at `places[bounds[i]:bounds[i + 1]]`, and `owners` gives the article of each place.
 Block = tuple[int, NDArray[np.int64], NDArray[np.uint32], NDArray[np.int32]]
@@ -22,16 +21,11 @@ def by_word(
     The text is scanned once for as many blocks as the memory limit has room for.
     """
     bounds = offsets(counts)
-    for first, last in _cuts(bounds, 0, len(counts), limits().memory // 128):
+    for first, last in stretches(bounds, limits().memory // 128):
         places, owners = _index(words, starts, first, bounds[first : last + 1] - bounds[first])
-        for low, high in _cuts(bounds, first, last, size):
+        for low, high in stretches(bounds, size, first, last):
             part = slice(bounds[low] - bounds[first], bounds[high] - bounds[first])
             yield low, bounds[low : high + 1] - bounds[low], places[part], owners[part]
-
-
-def _cuts(bounds: NDArray[np.int64], first: int, last: int, size: int) -> Iterator[tuple[int, int]]:
-    inner = np.searchsorted(bounds, np.arange(bounds[first], bounds[last], size)).clip(first, last)
-    return pairwise(np.unique([first, *inner, last]).tolist())
 
 
 @njit(cache=True, nogil=True)

@@ -7,7 +7,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from ..warehouse.resources import in_parallel
-from ..warehouse.tokens import offsets
+from ..warehouse.tokens import offsets, stretches
 from .lanes import WIDTH, claim, fma, fold, load, logistic_error, padded, splat, store
 from .skipgram_lesson import LAST_RATE, Lesson
 
@@ -31,15 +31,12 @@ def run(
     alias = _alias_table(lesson.noise)
     keep = np.where(lesson.row_of < 0, 0, lesson.keep[lesson.row_of] * 2.0**32).astype(np.uint64)
     done = offsets(np.diff(text.starts)[lesson.articles])
-    step = min(JOB_TOKENS, done[-1] // 16 + 1)
-    cuts = np.unique([*np.searchsorted(done, np.arange(0, done[-1], step)), len(lesson.articles)])
-    seeds = np.random.default_rng(lesson.seed).integers(
-        1, 2**63, settings.epochs * (len(cuts) - 1), np.uint64
-    )
+    parts = stretches(done, min(JOB_TOKENS, done[-1] // 16 + 1))
+    seeds = np.random.default_rng(lesson.seed).integers(1, 2**63, settings.epochs * len(parts), np.uint64)
 
     def job(number: int) -> int:
-        epoch, part = divmod(number, len(cuts) - 1)
-        first, last = cuts[part], cuts[part + 1]
+        epoch, part = divmod(number, len(parts))
+        first, last = parts[part]
         fall = (settings.rate - LAST_RATE) / (settings.epochs * done[-1])
         rate = settings.rate - fall * (epoch * done[-1] + done[first])
         _train(

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from ..warehouse.progress import note, progress
 from ..warehouse.resources import in_parallel, require_memory
-from .cells import slabs
+from ..warehouse.tokens import stretches
 from .lanes import WIDTH, fma, load, padded, prefetch, splat, store
 
 Matrix = NDArray[np.float32]
@@ -103,7 +103,7 @@ def _product(factors: list[csr_array], dense: Matrix, advance: Callable[[float],
 def _multiply(factor: csr_array, source: Matrix, target: Matrix) -> None:
     """A band of the source's rows at a time, which stays in cache. That pays where a row's indices ascend."""
     target[:] = 0
-    cursors, parts = factor.indptr[:-1].copy(), list(slabs(factor, max(10**6, factor.nnz // 64)))
+    cursors, parts = factor.indptr[:-1].copy(), stretches(factor.indptr, max(10**6, factor.nnz // 64))
     for limit in range(BAND, len(source) + BAND, BAND):
         work = partial(
             _add_band, cursors, factor.indptr[1:], factor.indices, factor.data, source, target, limit

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from scipy.sparse import csr_array
 from .runs import Run
 from .session import Session
 from .spaces import Space
+from .tokens import stretches
 
 CELLS_AT_ONCE = 16_000_000
 
@@ -77,10 +77,7 @@ def _as_lists(matrix: Any) -> Iterator[tuple[slice, dict[str, Any]]]:
     """Stretches of rows as Arrow lists over the matrix's own memory."""
     values, pointers = _cells(matrix)
     parts = {"vector": values} | ({"columns": matrix.indices} if isinstance(matrix, csr_array) else {})
-    cuts = np.unique(
-        [0, *np.searchsorted(pointers, np.arange(0, pointers[-1], CELLS_AT_ONCE)), matrix.shape[0]]
-    )
-    for first, last in pairwise(cuts):
+    for first, last in stretches(pointers, CELLS_AT_ONCE):
         starts = (pointers[first : last + 1] - pointers[first]).astype(np.int32)
         cells = slice(pointers[first], pointers[last])
         yield (

@@ -1,6 +1,7 @@
 """The tokens of some articles, as arrays."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -35,6 +36,15 @@ def offsets(lengths: NDArray[np.integer]) -> NDArray[np.int64]:
     starts = np.zeros(len(lengths) + 1, np.int64)
     starts[1:] = lengths
     return np.cumsum(starts, out=starts)
+
+
+def stretches(
+    starts: NDArray[np.integer], size: int, first: int = 0, last: int | None = None
+) -> list[tuple[int, int]]:
+    """The runs with these `offsets`, or those from `first` up to `last`, in groups of about `size` items."""
+    last = len(starts) - 1 if last is None else last
+    inner = np.searchsorted(starts, np.arange(starts[first], starts[last], size)).clip(first, last)
+    return list(pairwise(np.unique([first, *inner, last]).tolist()))
 
 
 def ranges(firsts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.int64]:

@@ -160,6 +160,15 @@ def test_the_randomised_svd_is_near_the_exact_one(shape):
     assert np.abs((left[:, :5] * exact_left[:, :5]).sum(0)) == pytest.approx(1, abs=1e-3)
 
 
+def test_a_product_in_bands_equals_scipys(monkeypatch):
+    monkeypatch.setattr(svd, "BAND", 16)
+    random = np.random.default_rng(0)
+    ordered = csr_array(random_array((40, 100), density=0.2, rng=random, dtype=np.float32))
+    dense = random.random((100, 70), np.float32)
+    for matrix in (ordered, ordered[:, random.permutation(100)]):  # a row's indices need not ascend
+        assert svd._product([matrix], dense, lambda _: None) == pytest.approx(matrix @ dense, rel=1e-5)
+
+
 def test_the_randomised_svd_stops_at_the_rank():
     random = np.random.default_rng(0)
     matrix = csr_array(np.tile(random.random((1500, 3), np.float32), 400))
