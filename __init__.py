@@ -2,8 +2,8 @@
 
 import os
 
-from .api import Warehouse
-from .warehouse.errors import LexhouseError
+from lexhouse.api import Warehouse
+from lexhouse.errors import LexhouseError
 
 __version__ = "0.1.0"
 __all__ = ["LexhouseError", "Warehouse", "open"]

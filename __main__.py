@@ -1,3 +1,3 @@
-from .cli import main
+from lexhouse.cli import main
 
 main()

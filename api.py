@@ -11,17 +11,18 @@ from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .warehouse import settings
-from .warehouse.errors import LexhouseError, unknown
-from .warehouse.resources import few_collections, limited, parse_size
+from lexhouse import settings
+from lexhouse.errors import LexhouseError, unknown
+from lexhouse.etl.options import Loading
+from lexhouse.runtime.resources import few_collections, limited, parse_size
 
 if TYPE_CHECKING:
     from pandas import DataFrame
     from pyarrow import Table
 
-    from .analysis.similarity import SimilarityTest
-    from .warehouse.database import Database
-    from .warehouse.session import Session
+    from lexhouse.analysis.evaluation.similarity import SimilarityTest
+    from lexhouse.warehouse.database import Database
+    from lexhouse.warehouse.session import Session
 
 File = str | os.PathLike[str]
 Names = str | Sequence[str]
@@ -48,17 +49,17 @@ class Warehouse:
 
     def load(self, *paths: File | Sequence[File], threads: int | None = None, **options: Any) -> DataFrame:
         """Add the articles of files or folders, creating the warehouse if need be. A row per file."""
-        from .etl.load import load
+        from lexhouse.etl.load import load
 
         with few_collections(), self._limits(threads) as database:
             files = [Path(path) for each in paths for path in _listed(each)]
-            return load(database, files, settings.only(settings.Loading, options, "load"))
+            return load(database, files, settings.only(Loading, options, "load"))
 
     def subcorpus(
         self, name: str | None = None, where: str | None = None, *, replace: bool = False
     ) -> DataFrame:
         """Save the articles that meet a SQL condition under a name. Without one, list what is saved."""
-        from .warehouse import subcorpora
+        from lexhouse.warehouse import subcorpora
 
         if where is not None:
             with self._writing() as session:
@@ -75,7 +76,7 @@ class Warehouse:
         arrow: bool = False,
     ) -> DataFrame | Table:
         """Articles, tokens and types, for forms and lemmas, with and without function words."""
-        from .warehouse import readings
+        from lexhouse.warehouse import readings
 
         with self._reading() as session:
             return readings.stats(session, subcorpus, comparison, by, arrow)
@@ -83,7 +84,7 @@ class Warehouse:
     def boilerplate(self, *, add: Names = (), exempt: Names = (), forget: Names = ()) -> DataFrame:
         """What comparisons leave out. A line with a pattern of `add` goes, and one of `exempt` stays."""
         if add or exempt or forget:
-            from .etl.boilerplate import set_patterns
+            from lexhouse.etl.boilerplate.spans import set_patterns
 
             with self._writing() as session:
                 set_patterns(session, _listed(add), _listed(exempt), _listed(forget))
@@ -95,7 +96,7 @@ class Warehouse:
     ) -> DataFrame:  # fmt: skip
         """Lay lemmas and word classes from files over the forms. Returns all overrides."""
         if lemmas or function_words or content_words or clear:
-            from .etl.overrides import override
+            from lexhouse.etl.overrides import override
 
             with self._writing() as session:
                 override(
@@ -113,8 +114,8 @@ class Warehouse:
         replace: bool = False, threads: int | None = None, **options: Any,
     ) -> DataFrame:  # fmt: skip
         """Pair the articles that tell the same story. Returns the rows of `alignment_sides`."""
-        from .etl import alignment
-        from .warehouse import subcorpora
+        from lexhouse.etl import alignment
+        from lexhouse.warehouse import subcorpora
 
         with self._limits(threads) as database:
             with database.read() as session:
@@ -135,9 +136,9 @@ class Warehouse:
         With more than two, every pair is compared, and the rows are those of `source_distances`.
         Either way, the result's name is in the frame's `attrs["name"]`.
         """
-        from .analysis import comparison, study
-        from .etl import alignment
-        from .warehouse import lookup, subcorpora
+        from lexhouse.analysis.contexts import comparison, study
+        from lexhouse.etl import alignment
+        from lexhouse.warehouse import lookup, subcorpora
 
         threads, measures = threads or self._threads, settings.measures(_listed(measure))
         if len(sides) > 2 and options.get("align") is None:
@@ -178,7 +179,7 @@ class Warehouse:
 
     def explain(self, word: str, *, comparison: str | None = None) -> dict[str, DataFrame]:
         """A word in a comparison: `overview`, `collocates`, `neighbors`, `lines` and `stories`."""
-        from .warehouse import readings
+        from lexhouse.warehouse import readings
 
         with self._reading() as session:
             return readings.explain(session, word, comparison)
@@ -188,7 +189,7 @@ class Warehouse:
         threads: int | None = None, **options: Any,
     ) -> DataFrame:  # fmt: skip
         """False alarms and power on the comparison's own articles: the rows of `calibrations`."""
-        from .analysis.calibration import calibrate
+        from lexhouse.analysis.contexts.calibration import calibrate
 
         about = self._comparison(comparison)
         with self._limits(threads) as database:
@@ -207,7 +208,7 @@ class Warehouse:
         **options: Any,
     ) -> DataFrame:
         """How well a linear SVM tells the sides apart: the rows of `classifications`."""
-        from .analysis.classification import classify
+        from lexhouse.analysis.contexts.classification import classify
 
         about = self._comparison(comparison)
         with self._limits(threads) as database:
@@ -216,7 +217,7 @@ class Warehouse:
 
     def distances(self, words: Names = (), *, comparison: str | None = None) -> DataFrame:
         """Cosine distances before and after the update, between the top words or between `words`."""
-        from .warehouse import readings
+        from lexhouse.warehouse import readings
 
         with self._reading() as session:
             return readings.distances(session, _listed(words), comparison)
@@ -229,7 +230,7 @@ class Warehouse:
         threads: int | None = None, **options: Any,
     ) -> DataFrame:  # fmt: skip
         """Build a space by skipgram, hal, coals, lsa or ppmi. Returns its row of `spaces`."""
-        from .analysis.training import train
+        from lexhouse.analysis.spaces.training import train
 
         threads, listed = threads or self._threads, self._phrases(phrases)
         with self._limits(threads) as database:
@@ -243,7 +244,7 @@ class Warehouse:
         self, word: str, *, space: Names = (), comparison: str | None = None, k: int = 10, arrow: bool = False
     ) -> DataFrame | Table:
         """The nearest words by cosine, in one or more spaces, or before and after a comparison's update."""
-        from .warehouse import readings
+        from lexhouse.warehouse import readings
 
         with self._reading() as session:
             return readings.neighbors(session, word, _listed(space), comparison, k, arrow)
@@ -252,8 +253,8 @@ class Warehouse:
         self, query: str, *, space: str | None = None, k: int = 5, arrow: bool = False
     ) -> DataFrame | Table:
         """Weighted related terms for each word of a query, with their forms in the corpus."""
-        from .etl.tokenizer import is_punctuation, split_text
-        from .warehouse.expansion import expand
+        from lexhouse.etl.text.tokenizer import is_punctuation, split_text
+        from lexhouse.warehouse.expansion import expand
 
         with self._reading() as session:
             terms = [term for term in split_text(query, _main_language(session)) if not is_punctuation(term)]
@@ -262,7 +263,7 @@ class Warehouse:
 
     def evaluate(self, *spaces: str, test: Names | File = (), test_columns: Names | None = None) -> DataFrame:
         """Score spaces (all, if none is named) against human judgement: the rows of `evaluations`."""
-        from .analysis.evaluation import evaluate
+        from lexhouse.analysis.evaluation.scoring import evaluate
 
         tests = self._tests(test, test_columns)
         with self._limits() as database:
@@ -275,7 +276,7 @@ class Warehouse:
         threads: int | None = None,
     ) -> DataFrame:  # fmt: skip
         """Build and score many spaces, resuming where it stopped: the rows of `evaluations`."""
-        from .analysis.grid import read_designs, run_grid
+        from lexhouse.analysis.evaluation.grid import read_designs, run_grid
 
         designs, tests = (
             read_designs(preset, _path(config), prefix),
@@ -295,7 +296,7 @@ class Warehouse:
 
     def export_vectors(self, space: str, file: File) -> Path:
         """Write a dense space in word2vec's format: binary if the name ends in .bin, else text."""
-        from .analysis.word2vec_files import export_vectors
+        from lexhouse.analysis.spaces.word2vec_files import export_vectors
 
         with self._limits() as database:
             export_vectors(database, space, Path(file))
@@ -305,7 +306,7 @@ class Warehouse:
         self, space: str, file: File, *, limit: int | None = None, replace: bool = False
     ) -> DataFrame:
         """Store the first `limit` vectors of a word2vec file as a space. Returns its row of `spaces`."""
-        from .analysis.word2vec_files import import_vectors
+        from lexhouse.analysis.spaces.word2vec_files import import_vectors
 
         with self._limits() as database:
             return self._space(import_vectors(database, space, Path(file), limit, replace))
@@ -317,8 +318,8 @@ class Warehouse:
         sample: int | None = None, sort: str | None = None, seed: int = 1, arrow: bool = False,
     ) -> DataFrame | Table:  # fmt: skip
         """Keyword in context, for a word or a phrase. * stands for any letters, and OR joins alternatives."""
-        from .etl.tokenizer import words_of
-        from .warehouse import readings
+        from lexhouse.etl.text.tokenizer import words_of
+        from lexhouse.warehouse import readings
 
         unit = settings.Words(unit).unit
         with self._reading() as session:
@@ -331,35 +332,35 @@ class Warehouse:
 
     def sql(self, query: str, *, write: bool = False, arrow: bool = False) -> DataFrame | Table:
         """Run SQL, read-only unless `write`."""
-        from .warehouse.queries import run_sql
+        from lexhouse.warehouse.user_sql import run_sql
 
         with self._limits() as database:
             return run_sql(database, query, write, arrow)
 
     def export(self, what: str, output: File, *, comparison: str | None = None) -> int:
         """Write a table or query as .csv, .tsv, .json, .parquet, .xlsx, .md or .tex; count its rows."""
-        from .warehouse.queries import export
+        from lexhouse.warehouse.user_sql import export
 
         with self._limits() as database:
             return export(database, what, Path(output), comparison)
 
     def plot(self, kind: str, output: File, **choices: Any) -> Path:
         """Draw to .png, .svg or .pdf. `choices` are `comparison`, `study`, `space`, `test` and `words`."""
-        from .report.plots import plot
+        from lexhouse.report.figures.plots import plot
 
         with self._limits() as database:
             return plot(database, kind, Path(output), **choices)
 
     def report(self, output: File = "report.html", *, comparison: str | None = None) -> Path:
         """Write one HTML file that works offline."""
-        from .report.html import write_report
+        from lexhouse.report.page.html import write_report
 
         with self._limits() as database:
             return write_report(database, Path(output), comparison)
 
     def demo(self, output: File = "report.html") -> Path:
         """Compare two eras of State of the Union addresses, and write the report."""
-        from .etl.demo import ERAS, load_demo
+        from lexhouse.etl.demo import ERAS, load_demo
 
         with self._limits() as database:
             load_demo(database)
@@ -379,14 +380,14 @@ class Warehouse:
 
     def rename(self, old: str, new: str) -> DataFrame:
         """Rename a source, merging it into `new` if that exists."""
-        from .etl.sources import rename
+        from lexhouse.etl.sources import rename
 
         with self._writing() as session:
             return rename(session, old, new)
 
     def drop(self, name: str, *, kind: str | None = None, force: bool = False) -> DataFrame:
         """Remove a source, subcorpus or result. A source, or a name with dependants, takes `force`."""
-        from .warehouse.removal import drop
+        from lexhouse.warehouse.removal import drop
 
         with self._writing() as session:
             return drop(session, name, kind, force)
@@ -400,7 +401,7 @@ class Warehouse:
 
     @contextmanager
     def _limits(self, threads: int | None = None) -> Iterator[Database]:
-        from .warehouse.database import Database
+        from lexhouse.warehouse.database import Database
 
         try:
             with limited(self._threads if threads is None else threads, self._memory, libraries=True):
@@ -438,7 +439,7 @@ class Warehouse:
         )
 
     def _comparison(self, name: str | None) -> dict[str, Any]:
-        from .warehouse.lookup import describe_comparison
+        from lexhouse.warehouse.lookup import describe_comparison
 
         with self._reading() as session:
             return describe_comparison(session, name)
@@ -446,7 +447,7 @@ class Warehouse:
     def _phrases(self, file: File | None) -> list[list[str]]:
         if file is None:
             return []
-        from .etl.readers.lists import read_phrases
+        from lexhouse.etl.readers.lists import read_phrases
 
         with self._reading() as session:
             return read_phrases(Path(file), _main_language(session))
@@ -454,8 +455,8 @@ class Warehouse:
     def _tests(
         self, names: Names | File, columns: Names | None, subcorpus: str | None = None
     ) -> list[SimilarityTest]:
-        from .analysis import similarity
-        from .etl.readers.lists import read_pairs
+        from lexhouse.analysis.evaluation import similarity
+        from lexhouse.etl.readers.lists import read_pairs
 
         columns = columns.split(",") if isinstance(columns, str) else columns
         with self._reading() as session:

@@ -13,12 +13,12 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from . import __version__
-from .api import Warehouse
-from .warehouse import settings
-from .warehouse.errors import LexhouseError
-from .warehouse.progress import counted, note
-from .warehouse.resources import few_collections
+from lexhouse import __version__, settings
+from lexhouse.api import Warehouse
+from lexhouse.errors import LexhouseError
+from lexhouse.etl.options import Loading
+from lexhouse.runtime.messages import counted, note
+from lexhouse.runtime.resources import few_collections
 
 PLAIN: dict[str, Any] = {
     "rich_markup_mode": None,
@@ -107,7 +107,7 @@ def _options(kinds: tuple[type[settings.Settings], ...]) -> dict[str, Any]:
 
 
 def _show(frame: Any, format: str) -> None:
-    from .report.table import show
+    from lexhouse.report.table import show
 
     show(frame, format)
 
@@ -116,7 +116,7 @@ def _tell(wh: Warehouse, frame: Any, format: str, text: Callable[..., list[str]]
     """The frame as CSV or JSON, or else the lines of `text(session, *arguments)`."""
     if format != "table":
         return _show(frame, format)
-    from .report.terminal import tell
+    from lexhouse.report.terminal import tell
 
     tell(wh.path, text, *arguments)
 
@@ -146,14 +146,14 @@ def demo(wh: Warehouse, output: Output = Path("report.html")) -> None:
     """Compare two eras of State of the Union addresses, and write a report.
 
     lexhouse demo"""
-    from .report import comparison_text
+    from lexhouse.report import comparison_text
 
     path = wh.demo(output)
     _tell(wh, None, "table", comparison_text.summary, "demo")
     print(f"\nThe report: {path.resolve()}")
 
 
-@command(settings.Loading)
+@command(Loading)
 def load(
     wh: Warehouse,
     paths: Annotated[list[Path], Argument(help="Files, folders or zip archives.")],
@@ -243,7 +243,7 @@ def align(
     """Pair the articles of two subcorpora that tell the same story.
 
     lexhouse align cnn.com foxnews.com --threshold 0.2"""
-    from .report import comparison_text
+    from lexhouse.report import comparison_text
 
     sides = wh.align(a, b, name=name, keep_boilerplate=keep_boilerplate, replace=replace, **options)
     _tell(wh, sides, format, comparison_text.alignment, sides["comparison"][0])
@@ -266,7 +266,7 @@ def compare(
     """Find the words that two subcorpora use differently; with more, compare every pair.
 
     lexhouse compare cnn.com foxnews.com"""
-    from .report import comparison_text
+    from lexhouse.report import comparison_text
 
     frame = wh.compare(
         *sides,
@@ -300,7 +300,7 @@ def explain(
     """Show how the two sides of a comparison use one word.
 
     lexhouse explain immigrants"""
-    from .report import comparison_text
+    from lexhouse.report import comparison_text
 
     parts = wh.explain(word, comparison=comparison)
     if part:
@@ -320,7 +320,7 @@ def calibrate(
     """Measure false alarms and power on a comparison's own articles.
 
     lexhouse calibrate --rounds 10"""
-    from .report import comparison_text
+    from lexhouse.report import comparison_text
 
     frame = wh.calibrate(comparison=comparison, scheduler=scheduler, replace=replace, **options)
     _tell(wh, frame, format, comparison_text.calibration, frame.attrs["name"])
@@ -337,7 +337,7 @@ def classify(
     """Test how well a linear SVM tells a comparison's sides apart.
 
     lexhouse classify --group-by author"""
-    from .report import comparison_text
+    from lexhouse.report import comparison_text
 
     frame = wh.classify(comparison=comparison, replace=replace, **options)
     _tell(wh, frame, format, comparison_text.classification, frame.attrs["name"])
@@ -394,7 +394,7 @@ def neighbors(
     """List a word's nearest words, for several spaces side by side.
 
     lexhouse neighbors border --space hal --space coals"""
-    from .report import terminal
+    from lexhouse.report import terminal
 
     frame = wh.neighbors(word, space=space or (), comparison=comparison, k=k, arrow=True)
     _tell(wh, frame, format, terminal.neighbors, frame)
@@ -413,8 +413,8 @@ def expand(
     """Expand a query with weighted related terms. --format lucene prints it for a search engine.
 
     lexhouse expand "border wall" --format lucene"""
-    from .report.table import say
-    from .warehouse.expansion import lucene
+    from lexhouse.report.export.lucene import lucene
+    from lexhouse.report.table import say
 
     frame = wh.expand(query, space=space, k=k, arrow=True)
     say(lucene(frame)) if format == "lucene" else _show(frame, format)
@@ -431,7 +431,7 @@ def evaluate(
     """Score spaces against human judgements of similarity.
 
     lexhouse evaluate hal coals --test wordsim353"""
-    from .report import evaluation_text
+    from lexhouse.report import evaluation_text
 
     frame = wh.evaluate(*spaces or (), test=test or (), test_columns=test_columns)
     _tell(wh, frame, format, evaluation_text.evaluations, frame["run_id"].tolist(), True)
@@ -456,7 +456,7 @@ def grid(
     """Build and score many spaces, to see which suits the corpus.
 
     lexhouse grid --preset krcmar --test rg-cs"""
-    from .report import evaluation_text
+    from lexhouse.report import evaluation_text
 
     frame = wh.grid(
         preset=preset, config=config, subcorpus=subcorpus, test=test or (), test_columns=test_columns,
@@ -641,7 +641,7 @@ def main() -> None:
     except BrokenPipeError:
         os._exit(0)
     except KeyboardInterrupt:
-        from .warehouse.atomic import discard_scratch
+        from lexhouse.runtime.atomic import discard_scratch
 
         discard_scratch()
         show_cursor = "\n\x1b[?25h" if sys.stderr.isatty() else ""

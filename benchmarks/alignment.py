@@ -6,8 +6,8 @@ import numpy as np
 from common import header, parser, row, warehouse
 
 from lexhouse.etl import alignment
+from lexhouse.settings import Alignment, Words
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.settings import Alignment, Words
 from lexhouse.warehouse.text import read_text
 
 

@@ -7,7 +7,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from lexhouse.analysis import classification, comparison
+from lexhouse.analysis.contexts import classification, comparison
 from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.lookup import describe_comparison
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 import lexhouse
+from lexhouse.settings import Words
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.settings import Words
 from lexhouse.warehouse.text import read_text
 from lexhouse.warehouse.tokens import member_ids
 

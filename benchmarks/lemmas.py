@@ -12,11 +12,11 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-from lexhouse.etl import languages
-from lexhouse.etl.lemmas import Token, analyse
 from lexhouse.etl.readers.conllu import conllu_rows
 from lexhouse.etl.readers.files import InputFile, lines_of
-from lexhouse.etl.tokenizer import normalised
+from lexhouse.etl.text import languages
+from lexhouse.etl.text.lemmas import Token, analyse
+from lexhouse.etl.text.tokenizer import normalised
 
 CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV"}
 

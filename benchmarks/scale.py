@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from common import command, header, row
 
 import lexhouse
-from lexhouse.etl.languages import function_words
+from lexhouse.etl.text.languages import function_words
 
 CORE, TAIL, MOST = 20_000, 0.05, 5_000_000
 SENTENCE, SENTENCES = 20, 48

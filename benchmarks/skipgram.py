@@ -8,10 +8,11 @@ import pandas as pd
 from common import header, parser, row, sample_text, timed, warehouse, word_lists
 from gensim.models import Word2Vec
 
-from lexhouse.analysis import shifts, similarity, skipgram
+from lexhouse.analysis.evaluation import similarity
+from lexhouse.analysis.spaces import shifts, skipgram
 from lexhouse.etl.readers.lists import read_pairs
-from lexhouse.warehouse.resources import limits
-from lexhouse.warehouse.settings import SkipGram
+from lexhouse.runtime.resources import limits
+from lexhouse.settings import SkipGram
 from lexhouse.warehouse.spaces import Space
 
 

@@ -13,9 +13,9 @@ import duckdb
 from common import command, header, process, row, timed
 
 import lexhouse
-from lexhouse.analysis.similarity import built_in
+from lexhouse.analysis.evaluation.similarity import built_in
 from lexhouse.etl.demo import speeches
-from lexhouse.warehouse.settings import flag
+from lexhouse.settings import flag
 
 PLAIN = Path(__file__).with_name("plain.py")
 DEMO = ["demo", "nation", "wordsim353", "1901-1960", "1961-today"]

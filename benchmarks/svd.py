@@ -5,11 +5,11 @@ from common import header, parser, row, sample_text, timed, warehouse
 from scipy.sparse.linalg import svds
 from sklearn.decomposition import TruncatedSVD
 
-from lexhouse.analysis.lsa import log_entropy
-from lexhouse.analysis.svd import svd
-from lexhouse.analysis.training import build
+from lexhouse.analysis.spaces.lsa import log_entropy
+from lexhouse.analysis.spaces.svd import svd
+from lexhouse.analysis.spaces.training import build
+from lexhouse.settings import Coals
 from lexhouse.warehouse.article_terms import article_terms
-from lexhouse.warehouse.settings import Coals
 
 
 def main():

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from common import header, parser, row, sample_text, warehouse
 
-from lexhouse.analysis import calibration, context_test
-from lexhouse.analysis.comparison import Recipe
-from lexhouse.analysis.two_sample import effect_of
-from lexhouse.analysis.usage import Sides, Usage
-from lexhouse.warehouse.tokens import offsets, ranges
+from lexhouse.analysis.contexts import calibration, context_test
+from lexhouse.analysis.contexts.comparison import Recipe
+from lexhouse.analysis.contexts.two_sample import effect_of
+from lexhouse.analysis.contexts.usage import Sides, Usage
+from lexhouse.runtime.arrays import offsets, ranges
 
 
 def sides_of(in_b):

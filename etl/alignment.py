@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ..warehouse import runs
-from ..warehouse.alignments import Aligned
-from ..warehouse.article_terms import article_terms
-from ..warehouse.database import Database
-from ..warehouse.progress import progress
-from ..warehouse.resources import in_parallel, require_memory
-from ..warehouse.session import Session
-from ..warehouse.settings import Alignment, Words, take
-from ..warehouse.space_writer import row_lengths
-from ..warehouse.text import Text, read_text
-from ..warehouse.tokens import member_ids
+from lexhouse.runtime.arrays import row_lengths
+from lexhouse.runtime.progress import progress
+from lexhouse.runtime.resources import in_parallel, require_memory
+from lexhouse.settings import Alignment, Words, take
+from lexhouse.warehouse import runs
+from lexhouse.warehouse.alignments import Aligned
+from lexhouse.warehouse.article_terms import article_terms
+from lexhouse.warehouse.database import Database
+from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.text import Text, read_text
+from lexhouse.warehouse.tokens import member_ids
 
 OTHER_THRESHOLDS = (0.1, 0.15, 0.185, 0.25, 0.3, 0.4, 0.5)
 BLOCK = 128

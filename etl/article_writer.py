@@ -10,13 +10,13 @@ import pyarrow as pa
 from numba import njit
 from numpy.typing import NDArray
 
-from ..warehouse.errors import LexhouseError
-from ..warehouse.resources import limits
-from ..warehouse.session import Session
-from .lexicon import Encoded, Ids, Lexicon
-from .readers.articles import Article
-from .tagged_text import TaggedText
-from .tagger import Tagger
+from lexhouse.errors import LexhouseError
+from lexhouse.etl.readers.articles import Article
+from lexhouse.etl.text.lexicon import Encoded, Ids, Lexicon
+from lexhouse.etl.text.tagged_text import TaggedText
+from lexhouse.etl.text.tagger import Tagger
+from lexhouse.runtime.resources import limits
+from lexhouse.warehouse.session import Session
 
 BATCH = 8_000_000  # characters
 # Per language, and whether they come tagged: each article with its id and digest.

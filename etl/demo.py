@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from ..warehouse.atomic import scratch_folder
-from ..warehouse.database import Database
-from ..warehouse.errors import LexhouseError
-from ..warehouse.settings import Loading
-from .load import load
+from lexhouse.errors import LexhouseError
+from lexhouse.etl.load import load
+from lexhouse.etl.options import Loading
+from lexhouse.runtime.atomic import scratch_folder
+from lexhouse.warehouse.database import Database
 
 ERAS = ("1901-1960", "1961-today")
 

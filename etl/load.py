@@ -12,20 +12,22 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..warehouse import subcorpora
-from ..warehouse.database import Database
-from ..warehouse.errors import LexhouseError
-from ..warehouse.progress import counted, note, progress
-from ..warehouse.removal import delete_articles
-from ..warehouse.runs import Run, next_id
-from ..warehouse.session import Session
-from ..warehouse.settings import Loading
-from . import boilerplate, languages, sources
-from .article_writer import ArticleWriter
-from .readers.articles import Article, ArticleReader
-from .readers.files import find_files
-from .readers.rows import Row
-from .tagger import Tagger
+from lexhouse.errors import LexhouseError
+from lexhouse.etl import marks, sources
+from lexhouse.etl.article_writer import ArticleWriter
+from lexhouse.etl.options import Loading
+from lexhouse.etl.readers.articles import Article, ArticleReader
+from lexhouse.etl.readers.files import find_files
+from lexhouse.etl.readers.rows import Row
+from lexhouse.etl.text import languages
+from lexhouse.etl.text.tagger import Tagger
+from lexhouse.runtime.messages import counted, note
+from lexhouse.runtime.progress import progress
+from lexhouse.warehouse import subcorpora
+from lexhouse.warehouse.database import Database
+from lexhouse.warehouse.removal import delete_articles
+from lexhouse.warehouse.runs import Run, next_id
+from lexhouse.warehouse.session import Session
 
 OUTCOMES = ["added", "already_there", "replaced", "empty", "undated", "rejected"]
 Versions = dict[int, tuple[int, int]]  # per digest: the article id, and a hash of its fields
@@ -245,7 +247,7 @@ class _Loader:
                 self.run_id,
             )
         if self.touched or rejected:
-            boilerplate.refresh(self.session, sorted(self.touched))
+            marks.refresh(self.session, sorted(self.touched))
             subcorpora.refresh(self.session)
             sources.note_lookalikes(self.session, self.touched)
             run.record(self.session)

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from ..warehouse import runs
-from ..warehouse.errors import LexhouseError
-from ..warehouse.session import Session
-from . import languages
-from .readers.lists import read_lemmas, read_words
-from .tokenizer import normalised
+from lexhouse.errors import LexhouseError
+from lexhouse.etl.readers.lists import read_lemmas, read_words
+from lexhouse.etl.text import languages
+from lexhouse.etl.text.tokenizer import normalised
+from lexhouse.warehouse import runs
+from lexhouse.warehouse.session import Session
 
 File = str | Path | None
 

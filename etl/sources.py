@@ -7,12 +7,12 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from ..warehouse import subcorpora
-from ..warehouse.errors import LexhouseError, unknown
-from ..warehouse.progress import counted, note
-from ..warehouse.runs import Run
-from ..warehouse.session import Session
-from . import boilerplate
+from lexhouse.errors import LexhouseError, unknown
+from lexhouse.etl import marks
+from lexhouse.runtime.messages import counted, note
+from lexhouse.warehouse import subcorpora
+from lexhouse.warehouse.runs import Run
+from lexhouse.warehouse.session import Session
 
 SHOWN = 8
 
@@ -67,7 +67,7 @@ def rename(session: Session, old: str, new: str) -> pd.DataFrame:
     session.insert_row("source_aliases", alias=old, source=new)
     for name in session.column("select subcorpus from subcorpora where contains(condition, ?)", old):
         note(f'The condition of the subcorpus "{name}" still names "{old}". Redefine it with --replace.')
-    boilerplate.refresh(session, [new])
+    marks.refresh(session, [new])
     subcorpora.refresh(session)
     Run("rename", {"old": old, "new": new}).record(session)
     return session.frame(

@@ -6,13 +6,12 @@ import textwrap
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from ..warehouse.export import number_text
-from ..warehouse.lookup import describe_comparison
-from ..warehouse.progress import counted
-from ..warehouse.runs import choose
-from ..warehouse.session import Session
-from . import wording
-from .table import cell, layout, screen_width
+from lexhouse.report import wording
+from lexhouse.report.table import cell, layout, screen_width
+from lexhouse.runtime.messages import counted, number_text
+from lexhouse.warehouse.lookup import describe_comparison
+from lexhouse.warehouse.runs import choose
+from lexhouse.warehouse.session import Session
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..warehouse.session import Session
-from .comparison_text import paragraphs
-from .table import layout
+from lexhouse.report.comparison_text import paragraphs
+from lexhouse.report.table import layout
+from lexhouse.warehouse.session import Session
 
 STEPS_SHOWN = 8
 

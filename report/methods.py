@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from ..warehouse import runs
-from ..warehouse.progress import counted
-from ..warehouse.session import Session
-from . import wording
+from lexhouse.report import wording
+from lexhouse.runtime.messages import counted
+from lexhouse.warehouse import runs
+from lexhouse.warehouse.session import Session
 
 CAFAGNA = "Cafagna, De Mattei and Nissim (2019)"
 KRCMAR = "Krčmář, Konopík and Ježek (2011)"

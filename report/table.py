@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 from rich.cells import cell_len, set_cell_size
 
-from ..warehouse.export import number_text, python_values, rendered
-from ..warehouse.progress import printable
+from lexhouse.report.export.formats import python_values, rendered
+from lexhouse.runtime.messages import number_text, printable
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -8,9 +8,9 @@ from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..warehouse.database import Database
-from ..warehouse.session import Session
-from .table import layout, say
+from lexhouse.report.table import layout, say
+from lexhouse.warehouse.database import Database
+from lexhouse.warehouse.session import Session
 
 if TYPE_CHECKING:
     from pyarrow import Table

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..warehouse.progress import counted
-from ..warehouse.session import Session
-from ..warehouse.settings import RG_CS_LABEL
+from lexhouse.runtime.messages import counted
+from lexhouse.settings import RG_CS_LABEL
+from lexhouse.warehouse.session import Session
 
 CAVEAT = "A difference in context can be one of topic, period or house style, not only of meaning."
 CANDIDATES = "Shifts and hotspots are candidates, not findings: random halves of one corpus produce them too."

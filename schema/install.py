@@ -18,7 +18,7 @@ def current_format() -> int:
 
 
 def create(connection: DuckDBPyConnection) -> None:
-    from .tables import create_statements
+    from lexhouse.schema.tables import create_statements
 
     for statement in create_statements():
         connection.execute(statement)

@@ -1,3 +1,4 @@
+import logging
 import shutil
 import subprocess
 import sys
@@ -23,6 +24,12 @@ settings.load_profile("seeded")
 def _in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("LEXHOUSE_WAREHOUSE", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def _notes_on_stderr(monkeypatch):
+    """As in a program that has not set up logging, which pytest has."""
+    monkeypatch.setattr(logging.getLogger("lexhouse"), "handlers", [logging.lastResort])
 
 
 @pytest.fixture(scope="session")

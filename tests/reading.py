@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from lexhouse.errors import LexhouseError
 from lexhouse.etl.load import settle_language
+from lexhouse.etl.options import Loading
 from lexhouse.etl.readers.articles import ArticleReader
 from lexhouse.etl.readers.files import find_files
-from lexhouse.warehouse.errors import LexhouseError
-from lexhouse.warehouse.settings import Loading
 
 
 def saved(name, content):

@@ -31,5 +31,5 @@ def test_the_built_wheel_runs_the_main_job_outside_the_checkout(tmp_path):
     summary = run("-m", "lexhouse", "compare", "north", "south", "--epochs", "1", **installed)
     assert " 1  bank " in summary
     assert "bank" in Path(run("-m", "lexhouse", "report", **installed).strip()).read_text("utf-8")
-    for folder in ("analysis/presets", "analysis/similarity_tests"):
+    for folder in ("analysis/evaluation/presets", "analysis/evaluation/similarity_tests"):
         assert sorted(os.listdir(f"site/lexhouse/{folder}")) == sorted(os.listdir(ROOT / folder))

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import runs
-from .session import Session
+from lexhouse.warehouse import runs
+from lexhouse.warehouse.session import Session
 
 
 @dataclass

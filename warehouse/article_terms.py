@@ -5,7 +5,7 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from .tokens import offsets
+from lexhouse.runtime.arrays import offsets
 
 
 def article_terms(terms: NDArray[np.int32], starts: NDArray[np.int64], size: int) -> csr_array:

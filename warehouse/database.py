@@ -11,12 +11,12 @@ from typing import Any
 
 import duckdb
 
-from ..schema import install
-from .atomic import replacing, scratch_folder
-from .errors import LexhouseError
-from .progress import note
-from .resources import limits
-from .session import Session, literal, quoted
+from lexhouse.errors import LexhouseError
+from lexhouse.runtime.atomic import replacing, scratch_folder
+from lexhouse.runtime.messages import note
+from lexhouse.runtime.resources import limits
+from lexhouse.schema import install
+from lexhouse.warehouse.session import Session, literal, quoted
 
 # Lets the older clients in R and DBeaver open the file.
 STORAGE_VERSION = "v1.4.0"

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import groupby
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from .errors import LexhouseError
-from .lookup import describe_space, find_word
-from .progress import note
-from .session import Session
+from lexhouse.errors import LexhouseError
+from lexhouse.runtime.messages import note
+from lexhouse.warehouse.lookup import describe_space, find_word
+from lexhouse.warehouse.session import Session
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -70,18 +68,3 @@ def _function_words(session: Session, words: list[str], about: dict[str, Any]) -
         bool(about["keep_case"]),
         words,
     )
-
-
-def lucene(expansion: pa.Table) -> str:
-    """Each query word as a group of weighted alternatives; every group is required."""
-    groups = []
-    for _, terms in groupby(expansion.to_pylist(), itemgetter("query")):
-        weights: dict[str, float] = {}
-        for term in terms:
-            for form in term["forms"]:
-                phrase = form.replace("\\", "\\\\").replace('"', '\\"').replace("_", " ")
-                weights.setdefault(phrase, term["weight"])
-        groups.append(
-            " OR ".join(f'"{form}"' + (f"^{w:.2f}" if w != 1 else "") for form, w in weights.items())
-        )
-    return " AND ".join(f"({group})" for group in groups)

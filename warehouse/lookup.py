@@ -4,10 +4,10 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
-from . import runs
-from .errors import LexhouseError, unknown
-from .progress import note
-from .session import Session
+from lexhouse.errors import LexhouseError, unknown
+from lexhouse.runtime.messages import note
+from lexhouse.warehouse import runs
+from lexhouse.warehouse.session import Session
 
 
 def describe_space(session: Session, name: str | None) -> dict[str, Any]:

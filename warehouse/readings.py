@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from . import subcorpora
-from .errors import LexhouseError, unknown
-from .lookup import describe_comparison, describe_space, find_word
-from .progress import note
-from .session import Session, quoted
+from lexhouse.errors import LexhouseError, unknown
+from lexhouse.runtime.messages import note
+from lexhouse.warehouse import subcorpora
+from lexhouse.warehouse.lookup import describe_comparison, describe_space, find_word
+from lexhouse.warehouse.session import Session, quoted
 
 if TYPE_CHECKING:
     import pandas as pd

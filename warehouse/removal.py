@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from . import runs, subcorpora
-from .errors import LexhouseError, unknown
-from .lookup import refuse_owned_space
-from .progress import counted
-from .session import Session
+from lexhouse.errors import LexhouseError, unknown
+from lexhouse.runtime.messages import counted
+from lexhouse.warehouse import runs, subcorpora
+from lexhouse.warehouse.lookup import refuse_owned_space
+from lexhouse.warehouse.session import Session
 
 KINDS = ("source", "subcorpus", "space", "comparison", "alignment", "study")
 

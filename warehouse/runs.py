@@ -9,10 +9,10 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from .errors import LexhouseError, unknown
-from .progress import note
-from .session import Session
-from .settings import flag
+from lexhouse.errors import LexhouseError, unknown
+from lexhouse.runtime.messages import note
+from lexhouse.settings import flag
+from lexhouse.warehouse.session import Session
 
 # The tables that hold each kind of named result, and the column that holds its name.
 RESULT_TABLES = {

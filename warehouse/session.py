@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from lexhouse.settings import plain
+
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
@@ -22,11 +24,6 @@ def quoted(name: str) -> str:
 
 def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
-
-
-def plain(value: Any) -> Any:
-    """A numpy scalar, such as a data frame hands back, as Python's own. Anything else as it is."""
-    return value.item() if getattr(value, "shape", None) == () else value
 
 
 def _bound(values: tuple[Any, ...]) -> list[Any]:

@@ -6,37 +6,14 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numba import njit
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from .runs import Run
-from .session import Session
-from .spaces import Space
-from .tokens import stretches
+from lexhouse.runtime.arrays import cells_of, row_lengths, stretches
+from lexhouse.warehouse.runs import Run
+from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.spaces import Space
 
 CELLS_AT_ONCE = 16_000_000
-
-
-def row_lengths(matrix: Any) -> NDArray[np.float64]:
-    """The Euclidean length of each row, dense or sparse, summed in doubles."""
-    return np.sqrt(_squares(*_cells(matrix)))
-
-
-def _cells(matrix: Any) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-    """All the values, and where each row starts among them."""
-    if isinstance(matrix, csr_array):
-        return matrix.data, matrix.indptr.astype(np.int64)
-    return matrix.ravel(), np.arange(len(matrix) + 1) * matrix.shape[1]
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _squares(values: NDArray[np.float32], pointers: NDArray[np.int64]) -> NDArray[np.float64]:
-    sums = np.zeros(len(pointers) - 1)
-    for row in range(len(sums)):
-        for value in values[pointers[row] : pointers[row + 1]]:
-            sums[row] += np.float64(value) * value
-    return sums
 
 
 def write_space(session: Session, run: Run, space: Space, *, vectors: bool = True) -> int:
@@ -75,7 +52,7 @@ def write_vectors(session: Session, name: str, space: Space) -> None:
 
 def _as_lists(matrix: Any) -> Iterator[tuple[slice, dict[str, Any]]]:
     """Stretches of rows as Arrow lists over the matrix's own memory."""
-    values, pointers = _cells(matrix)
+    values, pointers = cells_of(matrix)
     parts = {"vector": values} | ({"columns": matrix.indices} if isinstance(matrix, csr_array) else {})
     for first, last in stretches(pointers, CELLS_AT_ONCE):
         starts = (pointers[first : last + 1] - pointers[first]).astype(np.int32)

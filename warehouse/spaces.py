@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from .errors import LexhouseError
-from .lookup import describe_space
-from .session import Session
+from lexhouse.errors import LexhouseError
+from lexhouse.warehouse.lookup import describe_space
+from lexhouse.warehouse.session import Session
 
 
 @dataclass

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
-from .errors import LexhouseError, unknown
-from .progress import counted, note
-from .runs import Run, refresh_staleness
-from .session import Session, literal, quoted
+from lexhouse.errors import LexhouseError, unknown
+from lexhouse.runtime.messages import counted, note
+from lexhouse.warehouse.runs import Run, refresh_staleness
+from lexhouse.warehouse.session import Session, literal, quoted
 
 if TYPE_CHECKING:
     import pandas as pd

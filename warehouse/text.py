@@ -10,10 +10,11 @@ import pyarrow.compute as pc
 from numba import njit
 from numpy.typing import NDArray
 
-from .progress import counted, note
-from .session import Session
-from .settings import Words
-from .tokens import NEW_LINE, SPACE, Tokens, ranges, read_tokens
+from lexhouse.runtime.arrays import ranges
+from lexhouse.runtime.messages import counted, note
+from lexhouse.settings import Words
+from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.tokens import NEW_LINE, SPACE, Tokens, read_tokens
 
 # Open-class by the Czech study's rule, but they would lead every list of content words.
 AUXILIARIES = {

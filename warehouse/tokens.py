@@ -1,15 +1,15 @@
 """The tokens of some articles, as arrays."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 from numba import njit
 from numpy.typing import NDArray
 
-from .resources import require_memory
-from .session import Session
+from lexhouse.runtime.arrays import offsets
+from lexhouse.runtime.resources import require_memory
+from lexhouse.warehouse.session import Session
 
 GLUED, SPACE, NEW_LINE = 0, 1, 2
 
@@ -29,30 +29,6 @@ class Tokens:
         inside, starts = slice(self.starts[first], self.starts[last]), self.starts[first : last + 1]
         own = self.article_ids[first:last], starts - starts[0], self.title_tokens[first:last]
         return Tokens(*own, self.forms[inside], self.spacing[inside])
-
-
-def offsets(lengths: NDArray[np.integer]) -> NDArray[np.int64]:
-    """Where each of some runs starts, and then the total length."""
-    starts = np.zeros(len(lengths) + 1, np.int64)
-    starts[1:] = lengths
-    return np.cumsum(starts, out=starts)
-
-
-def stretches(
-    starts: NDArray[np.integer], size: int, first: int = 0, last: int | None = None
-) -> list[tuple[int, int]]:
-    """The runs with these `offsets`, or those from `first` up to `last`, in groups of about `size` items."""
-    last = len(starts) - 1 if last is None else last
-    inner = np.searchsorted(starts, np.arange(starts[first], starts[last], size)).clip(first, last)
-    return list(pairwise(np.unique([first, *inner, last]).tolist()))
-
-
-def ranges(firsts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.int64]:
-    """The concatenation of `arange(first, first + length)` for each pair."""
-    starts = offsets(lengths)
-    result = np.repeat(firsts - starts[:-1], lengths)
-    result += np.arange(starts[-1])
-    return result
 
 
 def member_ids(session: Session, subcorpus: str | None) -> NDArray[np.int32]:

@@ -12,16 +12,16 @@ from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from ...warehouse.errors import LexhouseError
-from ...warehouse.progress import note
-from ...warehouse.settings import Loading
-from .. import languages
-from ..dates import AmbiguousDate, DateReader
-from ..tagged_text import TaggedText
-from . import conllu, records, tables, vertical
-from .columns import Columns
-from .files import FORMATS, InputFile, blocks_of, lines_of
-from .rows import MAX_ARTICLE, MAX_TOKEN, TOO_LONG, Row
+from lexhouse.errors import LexhouseError
+from lexhouse.etl.options import Loading
+from lexhouse.etl.readers import conllu, records, tables, vertical
+from lexhouse.etl.readers.columns import Columns
+from lexhouse.etl.readers.files import FORMATS, InputFile, blocks_of, lines_of
+from lexhouse.etl.readers.rows import MAX_ARTICLE, MAX_TOKEN, TOO_LONG, Row
+from lexhouse.etl.text import languages
+from lexhouse.etl.text.dates import AmbiguousDate, DateReader
+from lexhouse.etl.text.tagged_text import TaggedText
+from lexhouse.runtime.messages import note
 
 _JSON = json.JSONEncoder(ensure_ascii=False, sort_keys=True)
 _SURROGATE = re.compile("[\ud800-\udfff]")

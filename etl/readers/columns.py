@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from ...warehouse.errors import LexhouseError, unknown
-from ...warehouse.settings import Loading
+from lexhouse.errors import LexhouseError, unknown
+from lexhouse.etl.options import Loading
 
 # In order of preference, without case, accents, spaces or underscores.
 USUAL_NAMES = {

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from ...warehouse.errors import LexhouseError
-from ...warehouse.tokens import GLUED, NEW_LINE, SPACE
-from ..lemmas import CLOSED, Token
-from ..tagged_text import TaggedText
-from .rows import MAX_TOKENS, TOO_LONG, Row
+from lexhouse.errors import LexhouseError
+from lexhouse.etl.readers.rows import MAX_TOKENS, TOO_LONG, Row
+from lexhouse.etl.text.lemmas import CLOSED, Token
+from lexhouse.etl.text.tagged_text import TaggedText
+from lexhouse.warehouse.tokens import GLUED, NEW_LINE, SPACE
 
 _CONLLU_ID = re.compile(r"[0-9]{1,9}([-.][0-9]{1,9})?")
 _CONLLU_FIELDS = ("source", "date", "title", "author", "speaker", "year", "genre")

@@ -17,8 +17,8 @@ from typing import IO, Any
 from charset_normalizer import from_bytes
 from isal import igzip, isal_zlib
 
-from ...warehouse.errors import LexhouseError
-from .rows import MAX_ARTICLE, TOO_LONG
+from lexhouse.errors import LexhouseError
+from lexhouse.etl.readers.rows import MAX_ARTICLE, TOO_LONG
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 FORMATS = {

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from ...warehouse.errors import LexhouseError, unknown
-from ...warehouse.progress import note
-from .. import languages
-from ..tokenizer import words_of
-from . import tables
-from .columns import folded
-from .files import find_files
+from lexhouse.errors import LexhouseError, unknown
+from lexhouse.etl.readers import tables
+from lexhouse.etl.readers.columns import folded
+from lexhouse.etl.readers.files import find_files
+from lexhouse.etl.text import languages
+from lexhouse.etl.text.tokenizer import words_of
+from lexhouse.runtime.messages import note
 
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 2_000

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import IO, Any
 
-from ...warehouse.errors import LexhouseError
-from .files import BLOCK, InputFile, lines_of
-from .rows import MAX_ARTICLE, MAX_NESTING, TOO_LONG, Row
+from lexhouse.errors import LexhouseError
+from lexhouse.etl.readers.files import BLOCK, InputFile, lines_of
+from lexhouse.etl.readers.rows import MAX_ARTICLE, MAX_NESTING, TOO_LONG, Row
 
 Roles = Callable[[tuple[str, ...]], dict[str, str]]
 TOO_DEEP = f"its JSON is nested past the limit of {MAX_NESTING} levels."

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..tagged_text import TaggedText
+from lexhouse.etl.text.tagged_text import TaggedText
 
 MAX_ARTICLE = 32_000_000  # characters, after decompression
 MAX_TOKENS = MAX_ARTICLE // 4  # in an article that comes tokenised

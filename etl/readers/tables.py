@@ -11,10 +11,10 @@ from datetime import date, datetime, time
 from itertools import chain, islice
 from typing import IO, Any
 
-from ...warehouse.errors import LexhouseError
-from ...warehouse.progress import counted
-from .files import InputFile, lines_of
-from .rows import MAX_ARTICLE, TOO_LONG, Row
+from lexhouse.errors import LexhouseError
+from lexhouse.etl.readers.files import InputFile, lines_of
+from lexhouse.etl.readers.rows import MAX_ARTICLE, TOO_LONG, Row
+from lexhouse.runtime.messages import counted
 
 Cells = tuple[int, list[str]]  # a row's number, from 1, and its cells
 DELIMITERS = ",;\t|"

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...warehouse.errors import LexhouseError
-from ...warehouse.tokens import GLUED, NEW_LINE, SPACE
-from ..lemmas import UNIVERSAL, Token
-from ..pieces import LINE_END, MAX_PIECES, Pieces
-from ..tagged_text import TaggedText
-from .rows import MAX_TOKENS, TOO_LONG, Row
+from lexhouse.errors import LexhouseError
+from lexhouse.etl.readers.rows import MAX_TOKENS, TOO_LONG, Row
+from lexhouse.etl.text.lemmas import UNIVERSAL, Token
+from lexhouse.etl.text.pieces import LINE_END, MAX_PIECES, Pieces
+from lexhouse.etl.text.tagged_text import TaggedText
+from lexhouse.warehouse.tokens import GLUED, NEW_LINE, SPACE
 
 _MARKUP = re.compile(r"<(/?)([A-Za-z][\w.:-]*+)(\s+[\w.:-]+=.*?| [^\t]*?|)(/?)>")
 _ATTRIBUTE = re.compile(r"""(?<![\w.:-])([\w.:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")

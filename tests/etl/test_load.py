@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from corpora import write_jsonl
 
-from lexhouse.warehouse.errors import LexhouseError
+from lexhouse.errors import LexhouseError
 
 ITALIAN = (
     "Il governo ha detto che la città non può cambiare, e che per il paese è più difficile di quanto "
@@ -139,7 +139,7 @@ def test_awkward_names_and_text_are_stored_as_they_are(empty):
 
 
 def test_tokens_and_spacing_hold_across_batches_and_any_kind_of_space(empty, monkeypatch):
-    monkeypatch.setattr("lexhouse.etl.lexicon.MAX_PIECES", 500)
+    monkeypatch.setattr("lexhouse.etl.text.lexicon.MAX_PIECES", 500)
     monkeypatch.setattr("lexhouse.etl.article_writer.BATCH", 5000)
     draw = random.Random(1)
     signs = [*"abžé" * 3, *"(!) \t\n\xa0\u2009\u3000\x1f"]

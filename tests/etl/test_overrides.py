@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from lexhouse.warehouse.errors import LexhouseError
+from lexhouse.errors import LexhouseError
 
 
 def test_overrides_apply_to_loaded_text_until_they_are_cleared(empty):

@@ -7,10 +7,11 @@ import pytest
 from corpora import TOPICS, topic_pairs, two_sources, write_jsonl
 
 import lexhouse
-from lexhouse.analysis import context_test, evaluation, reprints
-from lexhouse.report import word_details
+from lexhouse.analysis.contexts import context_test, reprints
+from lexhouse.analysis.evaluation import scoring as evaluation
+from lexhouse.errors import LexhouseError
+from lexhouse.report.page import word_details
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.errors import LexhouseError
 
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-networking

@@ -10,12 +10,12 @@ from matplotlib.text import Text
 from PIL import Image
 
 import lexhouse
-from lexhouse.report.canvas import Drawing, drawn
-from lexhouse.report.labels import label_points
-from lexhouse.report.plots import read_drawing
+from lexhouse.errors import LexhouseError
+from lexhouse.report.figures.canvas import Drawing, drawn
+from lexhouse.report.figures.labels import label_points
+from lexhouse.report.figures.plots import read_drawing
+from lexhouse.settings import PLOTS
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.errors import LexhouseError
-from lexhouse.warehouse.settings import PLOTS
 
 COMPARISON = "north-vs-south"
 OF_A_COMPARISON = [kind for kind in PLOTS if kind not in ("sources", "omissions", "pairs")]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from lexhouse.report import table
-from lexhouse.warehouse.export import number_text
+from lexhouse.runtime.messages import number_text
 
 
 def test_numbers_go_right_and_wide_letters_keep_their_column():

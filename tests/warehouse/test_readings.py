@@ -7,7 +7,7 @@ import pytest
 from corpora import TOPICS, write_jsonl
 
 from lexhouse import LexhouseError
-from lexhouse.warehouse.expansion import lucene
+from lexhouse.report.export.lucene import lucene
 
 ROWS = [
     {"source": "x", "side": "left", "title": "Cats", "text": "The cat sat. The cats don't sit on 100% wool."},

@@ -16,8 +16,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reading import read, saved, texts
 
+from lexhouse.errors import LexhouseError
 from lexhouse.etl.readers.rows import MAX_ARTICLE, MAX_TOKEN
-from lexhouse.warehouse.errors import LexhouseError
 
 HEADERS = [
     ["id", "source", "date", "title", "text", "topic"],

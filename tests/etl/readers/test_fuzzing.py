@@ -13,10 +13,10 @@ import pyarrow.parquet
 import pytest
 from reading import read, saved
 
-from lexhouse.etl.dates import DateReader
-from lexhouse.etl.lemmas import analyse
+from lexhouse.errors import LexhouseError
 from lexhouse.etl.readers.lists import read_lemmas, read_pairs, read_phrases, read_words
-from lexhouse.warehouse.errors import LexhouseError
+from lexhouse.etl.text.dates import DateReader
+from lexhouse.etl.text.lemmas import analyse
 
 ROUNDS = int(os.environ.get("LEXHOUSE_FUZZ", 150))
 CSV = 'id,date,text\n1,25/3/2019,"Řekl ""ne""\na šel"\n2,5 marzo 2019 10:30,dva\n'.encode()

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reading import saved
 
+from lexhouse.errors import LexhouseError
 from lexhouse.etl.readers.lists import read_lemmas, read_pairs, read_phrases, read_words
-from lexhouse.warehouse.errors import LexhouseError
 
 PAIRS = [("kůň", "hříbě", 3.92), ("null", "NA", 4.0), ("město", "řeka", -0.5)]
 

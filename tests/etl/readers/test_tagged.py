@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 from reading import read, saved, texts
 
-from lexhouse.warehouse.errors import LexhouseError
+from lexhouse.errors import LexhouseError
 
 
 def conllu(*lines):

@@ -1,0 +1,1 @@
+"""Whether two sides use a word in different contexts, and the checks on that test."""

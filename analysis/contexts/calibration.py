@@ -1,0 +1,188 @@
+"""False alarms and power on a comparison's own articles: shuffle the sides, then plant changes."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from itertools import cycle, pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lexhouse.analysis.contexts import comparison, context_test
+from lexhouse.analysis.contexts.comparison import Recipe
+from lexhouse.analysis.contexts.usage import Sides
+from lexhouse.analysis.spaces import shifts
+from lexhouse.errors import LexhouseError
+from lexhouse.runtime.jobs import run_jobs
+from lexhouse.runtime.progress import progress
+from lexhouse.runtime.resources import limited
+from lexhouse.settings import Calibration
+from lexhouse.warehouse import runs
+from lexhouse.warehouse.database import Database, in_memory
+from lexhouse.warehouse.text import Text
+
+SIZES = (0.15, 0.3, 0.5)
+BANDS = (0, 50, 150, 600)  # occurrences on the side that has fewer
+PER_BAND, MIN_OCCURRENCES = 80, 20
+
+
+def calibrate(
+    database: Database, about: dict[str, Any], settings: Calibration, scheduler: str | None, replace: bool
+) -> None:
+    name = about["comparison"]
+    run = runs.Run(
+        "calibrate", asdict(settings), "calibration", name, runs.Inputs(parents=[about["run_id"]]), replace
+    )
+    with database.read() as session:
+        if run.is_done(session):
+            return
+        if not session.value("select count(*) from differences where comparison = ?", name):
+            raise LexhouseError(
+                f'"{name}" is too small for any word to be tested, so there is nothing to calibrate.'
+            )
+        material, recipe = comparison.read_stored(session, about)
+    rounds = [(number, planted) for number in range(settings.rounds) for planted in (False, True)]
+    jobs = ((key, (material.text, material.sides, recipe, [settings.seed, *key])) for key in rounds)
+    results = {}
+    with progress("Calibrating", len(rounds)) as advance:
+        for key, words in run_jobs(one_round, jobs, scheduler, 20 * len(material.text.words) + 2**29):
+            results[key] = words.assign(round=key[0])
+            advance(1)
+    summary = summarise(pd.concat([results[key] for key in rounds]))
+    with database.write() as session:
+        runs.require_current(session, about["run_id"])
+        run.record(session)
+        session.insert("calibrations", summary, comparison=name, rounds=settings.rounds)
+
+
+def one_round(text: Text, sides: Sides, recipe: Recipe, key: Sequence[int]) -> pd.DataFrame:
+    """A row per method and word. `key` is the seed, the round, and whether to plant changes."""
+    random = np.random.default_rng(list(key))
+    sides = shuffled(sides, random)
+    changes = pd.DataFrame({"word": [], "change": [], "size": []})
+    fewer = shifts.counts(text, sides.in_b).set_index("word")[["n_a", "n_b"]].min(axis=1)
+    if key[2]:
+        is_candidate = text.is_content & ~text.is_name & (fewer.to_numpy() >= MIN_OCCURRENCES)
+        chosen: dict[int, tuple[str, float]] = {}
+        for band in range(1, len(BANDS) + 1):
+            pool = random.permutation(np.flatnonzero(is_candidate & (np.digitize(fewer, BANDS) == band)))
+            kinds = cycle([*(("planted", size) for size in SIZES), ("decoy", 0.5)])
+            chosen |= dict(zip(pool[: min(PER_BAND, len(pool) // 5)].tolist(), kinds, strict=False))
+        text, changes = plant(text, sides.in_b, chosen, random)
+    seed = int(random.integers(2**31))
+    with limited(threads=1):
+        scores = score_words(
+            text, sides, replace(recipe, training=replace(recipe.training, seed=seed)), changes["word"]
+        )
+    scores = scores.merge(changes.astype({"word": "str"}), how="left", on="word")
+    scores["change"] = scores["change"].astype(object).fillna("untouched" if key[2] else "none")
+    return scores.assign(occurrences=fewer[scores["word"]].to_numpy())
+
+
+def shuffled(sides: Sides, random: np.random.Generator) -> Sides:
+    """Deal the sides at random, keeping their sizes, and keeping each side's groups whole."""
+    units = np.arange(len(sides.in_b)) if sides.groups is None else 2 * sides.groups + sides.in_b
+    _, first, which = np.unique(units, return_index=True, return_inverse=True)
+    return Sides(random.permutation(sides.in_b[first])[which], sides.sources, sides.groups)
+
+
+def plant(
+    text: Text, in_b: NDArray[np.bool_], chosen: dict[int, tuple[str, float]], random: np.random.Generator
+) -> tuple[Text, pd.DataFrame]:
+    """Change words on side B. `chosen` gives each word's kind of change and its size.
+
+    Both kinds lose that share of their occurrences. A planted word then takes as many from a donor, so that
+    its frequency holds and its contexts change. Returns the new text, and the changes that could be made.
+    """
+    n_b = text.counts_in(np.flatnonzero(in_b))
+    is_free = text.is_content & ~text.is_name
+    is_free[list(chosen)] = False
+    moves = []
+    for word, (change, size) in chosen.items():
+        amount, donor = round(size * n_b[word]), -1
+        if change == "planted":
+            donors = np.flatnonzero(is_free & (n_b >= 2 * amount))
+            if not len(donors):
+                continue
+            donor = random.choice(donors)
+            is_free[donor] = False
+        moves.append((word, donor, amount))
+    is_involved = np.zeros(len(n_b) + 1, bool)
+    is_involved[[each for word, donor, _ in moves for each in (word, donor)]] = True
+    places = np.flatnonzero(is_involved[text.words] & np.repeat(in_b, np.diff(text.starts)))
+    places_of = pd.Series(places).groupby(text.words[places]).indices
+    words = text.words.copy()
+    for word, donor, amount in moves:
+        for old, new in ((word, -1), (donor, word))[: 1 + (donor >= 0)]:
+            words[places[random.choice(places_of[old], amount, replace=False)]] = new
+    starts = text.starts - np.searchsorted(np.flatnonzero(words < 0), text.starts)
+    changed = replace(text, words=words[words >= 0], starts=starts)
+    changed.counts = changed.counts_in(np.arange(len(changed)))
+    rows = [(text.vocabulary[word], *chosen[word]) for word, _, _ in moves]
+    return changed, pd.DataFrame(rows, columns=["word", "change", "size"])
+
+
+def score_words(text: Text, sides: Sides, recipe: Recipe, also: Sequence[str]) -> pd.DataFrame:
+    """Method, word, whether it is reported, its score in the method's ranking, and p.
+
+    The words in `also` get a row even where a method could not score them.
+    """
+    contexts = context_test.prepare(text, context_test.pooled_vectors(text, recipe.training.seed))
+    tested, _ = context_test.compare_contexts(text, contexts, sides, explain=False)
+    test = pd.DataFrame({"word": [text.vocabulary[word] for word in tested["word"]], "p": tested["p"]})
+    test = test.assign(reported=tested["q"] < context_test.MAX_Q, score=-tested["rank"].astype(float))
+    spaces = shifts.train_and_update(text, sides.in_b, recipe.training, recipe.comparing.update_epochs)
+    with in_memory() as session:  # the `shifts` view is what defines a hotspot
+        session.insert("comparison_counts", shifts.counts(text, sides.in_b), comparison="")
+        session.insert("word_shifts", shifts.shifts(*spaces), comparison="")
+        moved = session.frame(
+            "select word, is_hotspot as reported, shift as score from shifts where status = 'both'"
+        )
+    # The shift is ranked among the words that the test could take, or rare words would swamp it.
+    moved["score"] = moved["score"].where(moved["word"].isin(test["word"]))
+    tables = []
+    for method, table in (("context test", test), ("shift", moved)):
+        table = (
+            table.set_index("word").reindex(sorted({*table["word"], *also})).rename_axis("word").reset_index()
+        )
+        tables.append(table.assign(method=method, reported=table["reported"].eq(True)))
+    return pd.concat(tables).astype({"word": "str"})
+
+
+def average_precision(is_wanted: NDArray[np.bool_], scores: NDArray[np.float64]) -> float:
+    """Of the ranking by falling score. A word with no score is never found."""
+    ranked = is_wanted[np.argsort(-scores, kind="stable")[: np.count_nonzero(~np.isnan(scores))]]
+    return float((np.cumsum(ranked)[ranked] / (np.flatnonzero(ranked) + 1)).sum() / is_wanted.sum())
+
+
+def summarise(words: pd.DataFrame) -> pd.DataFrame:
+    words = words.reset_index(drop=True).fillna({"size": 0.0})
+    ends = [f"{low}-{high - 1}" for low, high in pairwise(BANDS)] + [f"{BANDS[-1]}+"]
+    band = np.digitize(words["occurrences"], BANDS) - 1
+    rows = []
+    for (method, change, size), alike in words[words["change"] != "untouched"].groupby(
+        ["method", "change", "size"]
+    ):
+        for at, part in [(None, alike), *alike.groupby(band[alike.index])]:
+            row = {"method": method, "change": change, "size": size, "words": len(part)}
+            row |= {"band": "all" if at is None else ends[at], "band_from": None if at is None else BANDS[at]}
+            row |= {"reported": part["reported"].sum(), "rate": part["reported"].mean()}
+            row["rounds_with_reports"] = part["round"][part["reported"]].nunique()
+            row["share_p_under_05"] = (part["p"].dropna() < 0.05).mean()
+            if change == "planted" and at is None:
+                rivals = words[(words["method"] == method) & words["change"].isin(["untouched", "decoy"])]
+                rankings = (
+                    pd.concat([own, rivals[rivals["round"] == number]])
+                    for number, own in part.groupby("round")
+                )
+                row["average_precision"] = np.mean(
+                    [
+                        average_precision(
+                            (each["change"] == "planted").to_numpy(), each["score"].to_numpy(float)
+                        )
+                        for each in rankings
+                    ]
+                )
+            rows.append(row)
+    return pd.DataFrame(rows)

@@ -1,0 +1,1 @@
+"""Scoring spaces against human judgement."""

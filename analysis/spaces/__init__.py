@@ -1,0 +1,1 @@
+"""Semantic spaces: counted, trained and imported, and measures of change between two."""

@@ -1,0 +1,95 @@
+"""Alternatives to the shift, on two separately trained spaces. Each gives a change per word; 0 is none.
+
+All take the vectors of the shared words, as unit rows in the same order, most frequent first.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexhouse.runtime.resources import in_parallel
+from lexhouse.warehouse.spaces import Space
+
+Matrix = NDArray[np.float32]
+BLOCK = 256
+
+
+def shared_rows(one: Space, other: Space, min_count: int = 1) -> tuple[list[str], Matrix, Matrix]:
+    rows = {word: row for row, word in enumerate(other.words) if other.counts[row] >= min_count}
+    own = [row for row, word in enumerate(one.words) if word in rows and one.counts[row] >= min_count]
+    words = [one.words[row] for row in own]
+    return words, _unit(one.vectors[own]), _unit(other.vectors[[rows[word] for word in words]])
+
+
+def procrustes(a: Matrix, b: Matrix) -> NDArray[np.floating]:
+    """Cosine distance after the rotation that brings A nearest to B (Hamilton, Leskovec and Jurafsky 2016)."""
+    left, _, right = np.linalg.svd(a.T.astype(float) @ b)
+    return 1 - np.einsum("ij,ij->i", a @ (left @ right), b)
+
+
+def local(a: Matrix, b: Matrix, k: int = 25) -> NDArray[np.floating]:
+    """Cosine distance between a word's similarities to the union of its k nearest in each space (the same)."""
+    changes = []
+    for rows, near_a, near_b in _neighbourhoods(a, b, k):
+        union = np.sort(np.hstack([near_a, near_b]))
+        is_first = np.diff(union, prepend=-1) != 0
+        one, other = (np.einsum("id,ikd->ik", each[rows], each[union]) * is_first for each in (a, b))
+        changes.append(1 - np.einsum("ik,ik->i", _unit(one), _unit(other)))
+    return np.concatenate(changes)
+
+
+def overlap(a: Matrix, b: Matrix, k: int = 1000) -> NDArray[np.floating]:
+    """The share of a word's k nearest neighbours that the spaces do not have in common (Gonen et al. 2020).
+
+    In a small vocabulary k is at most half of the words, since all of them would always overlap.
+    """
+    return np.concatenate(
+        [
+            1 - (np.diff(np.sort(np.hstack([near_a, near_b]))) == 0).sum(1) / near_a.shape[1]
+            for _, near_a, near_b in _neighbourhoods(a, b, min(k, len(a) // 2))
+        ]
+    )
+
+
+def rsa(a: Matrix, b: Matrix) -> NDArray[np.floating]:
+    """1 − Pearson r between a word's similarities to all the others (Rodda, Senaldi and Lenci 2016)."""
+    return 1 - _correlation(_similarity_sums(a, b), len(a) - 1)
+
+
+def overall_rsa(a: Matrix, b: Matrix) -> float:
+    """Pearson r between the two similarity matrices, off the diagonal."""
+    return float(_correlation(_similarity_sums(a, b).sum(1), len(a) * (len(a) - 1)))
+
+
+def _similarity_sums(a: Matrix, b: Matrix) -> NDArray[np.float64]:
+    """Per word, Σx, Σy, Σx², Σy² and Σxy over its similarities x and y, without building either matrix."""
+    x, y = a.astype(float), b.astype(float)
+    products = [np.einsum("ij,ij->i", p @ (p.T @ q), q) for p, q in ((x, x), (y, y), (x, y))]
+    return np.array([x @ x.sum(0), y @ y.sum(0), *products]) - 1
+
+
+def _correlation(sums: NDArray[np.float64], n: int) -> NDArray[np.float64]:
+    x, y, xx, yy, xy = sums
+    return (xy - x * y / n) / np.sqrt(np.maximum((xx - x * x / n) * (yy - y * y / n), 1e-30))
+
+
+def _neighbourhoods(
+    a: Matrix, b: Matrix, k: int
+) -> Iterator[tuple[slice, NDArray[np.intp], NDArray[np.intp]]]:
+    k = min(k, len(a) - 1)
+
+    def nearest(space: Matrix, rows: slice) -> NDArray[np.intp]:
+        similarities = space[rows] @ space.T
+        np.fill_diagonal(similarities[:, rows], -2)
+        return np.argpartition(similarities, -k)[:, -k:]
+
+    blocks = (slice(first, first + BLOCK) for first in range(0, len(a), BLOCK))
+    return in_parallel(lambda rows: (rows, nearest(a, rows), nearest(b, rows)), blocks)
+
+
+def _unit(rows: Matrix) -> Matrix:
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30)
+
+
+BY_NAME = {"procrustes": procrustes, "local": local, "rsa": rsa, "overlap": overlap}

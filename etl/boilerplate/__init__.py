@@ -1,0 +1,1 @@
+"""Page furniture: finding it, and keeping its spans current."""

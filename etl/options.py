@@ -1,0 +1,28 @@
+"""The options of `load`."""
+
+from dataclasses import dataclass
+
+from lexhouse.settings import Settings, option
+
+
+@dataclass(frozen=True)
+class Loading(Settings):
+    source: str | None = option(
+        None, "The articles' source. Default: the source column, else the file's name."
+    )
+    lang: str | None = option(None, "Language code, such as en, it or cs. Default: detected.")
+    text_column: str | None = option(None, "The column with the body.")
+    title_column: str | None = option(None, "The column with the title.")
+    source_column: str | None = option(None, "The column with the source.")
+    date_column: str | None = option(None, "The column with the date, or 'none'.")
+    id_column: str | None = option(None, "The column with the article's id, or 'none'.")
+    input_format: str | None = option(
+        None, "Default: by the file's ending.", among="csv json xlsx parquet conllu vertical lines text"
+    )
+    encoding: str | None = option(None, "Default: UTF-8, UTF-16 or the language's Windows code page.")
+    date_order: str | None = option(None, "How to read 03/04/2019.", among="dmy mdy")
+    skip_bad_rows: bool = option(False, "Keep unreadable rows in rejected_rows, and load the rest.")
+    on_changed: str = option(
+        "stop", "What to do when a known id comes with new text.", among="stop replace keep add"
+    )
+    tagger: str | None = option(None, "spacy:MODEL lemmatises and tags in context.")

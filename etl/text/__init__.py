@@ -1,0 +1,1 @@
+"""From text to tokens: the tokenising rule, lemmas, languages and dates."""

@@ -1,0 +1,213 @@
+"""Figures with a point or a label per word: differences, clouds, shifts and hotspots."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap, LogNorm
+from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont
+from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+
+from lexhouse.report import wording
+from lexhouse.report.figures.canvas import (
+    BLUE,
+    COLUMN,
+    GREY,
+    INK,
+    PALE,
+    SMALL,
+    VERMILION,
+    Drawing,
+    legend_above,
+    nothing,
+    short,
+)
+from lexhouse.report.figures.labels import label_points
+from lexhouse.runtime.messages import counted
+from lexhouse.warehouse.session import Session
+
+LABELLED, HOTSPOTS_LABELLED = 24, 36
+# The effect's axis is linear up to about here and logarithmic beyond, since a few effects dwarf the rest.
+LINEAR_EFFECT = 0.01
+EFFECT_TICKS = (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2)
+HOTSPOT_GAP = 0.1
+# A cloud is laid out on a grid of this many cells, a column wide.
+CLOUD_WIDTH, CLOUD_HEIGHT, CLOUD_MARGIN = 816, 640, 16
+PER_POINT = CLOUD_WIDTH / COLUMN / 72
+SHADES = ListedColormap(colormaps["viridis"](np.linspace(0.85, 0, 256)))  # its yellow is lost on white
+NO_SHIFTS = "The sides share no word that has a vector, so there are no shifts."
+
+
+def _count_ticks(axis: Any, counts: Any) -> None:
+    """Plain numbers on a logarithmic axis."""
+    is_wide = counts.max() > 100 * counts.min()
+    axis.set_major_locator(LogLocator(subs=(1,) if is_wide else (1, 2, 5), numticks=12))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(lambda value, _: f"{value:,.0f}" if value >= 1 else "")
+
+
+def _key(colour: str, marker: str = "o", size: float = 3, **options: Any) -> Line2D:
+    return Line2D([], [], color=colour, marker=marker, markersize=size, linestyle="", **options)
+
+
+def differences(session: Session, about: dict[str, Any]) -> Drawing:
+    """An unbiased effect falls below 0 by chance alone; such words are drawn at 0."""
+    words = session.frame(
+        """select word || if(rests_on is null, '', '†') as label, total, greatest(effect, 0) as effect,
+                  rests_on, case when rank is not null then 'main' when q >= 0.05 then 'none'
+                       when kind = 'name' then 'name' else 'other' end as class
+           from differences join gaps using (comparison, word) where comparison = ? order by rank, z desc""",
+        about["comparison"],
+    )
+    if words.empty:
+        return nothing(wording.verdict(session, about))
+    classes = (
+        ("none", "no difference found", PALE, "o", 1.5),
+        ("other", "small effect or function word", GREY, "o", 1.5),
+        ("name", "name", VERMILION, "^", 3.5),
+        ("main", "main list", BLUE, "o", 3.5),
+    )
+    named = words[words["class"].isin(["main", "name"])].head(LABELLED)
+
+    def draw(figure: Figure, axes: Axes) -> None:
+        axes.set_xscale("log")
+        axes.set_yscale("asinh", linear_width=LINEAR_EFFECT)
+        keys: list[Line2D] = []
+        labels: list[str] = []
+        for name, label, colour, marker, size in classes:
+            if len(part := words[words["class"] == name]):
+                is_crowd = len(part) > 300 and name in ("main", "name")
+                axes.scatter(part["total"], part["effect"], size / (1 + is_crowd), colour, marker=marker,
+                             lw=0, alpha=0.45 if is_crowd else 1, rasterized=len(words) > 2000)  # fmt: skip
+                keys.insert(0, _key(colour, marker, markeredgewidth=0, size=3.5))
+                labels.insert(0, f"{label} ({len(part):,})")
+        for name, _, colour, marker, _ in classes[2:]:  # the named words stand out from a crowd
+            part = named[named["class"] == name]
+            axes.scatter(part["total"], part["effect"], 7, colour, marker=marker, linewidths=0)
+        axes.margins(0.04, 0.07)
+        high = max(axes.get_ylim()[1], 2.5 * LINEAR_EFFECT)
+        axes.set_ylim(-0.15 * LINEAR_EFFECT, high)
+        ticks = [tick for tick in EFFECT_TICKS if tick <= high]
+        axes.set_yticks(ticks, [f"{tick:g}" if tick else "≤ 0" for tick in ticks])
+        axes.yaxis.set_minor_locator(NullLocator())
+        _count_ticks(axes.xaxis, words["total"])
+        axes.set(xlabel=f"Occurrences in {short(about['a'], 20)} and {short(about['b'], 20)}")
+        axes.set(ylabel="Difference in context (effect)")
+        legend_above(axes, keys, labels, ncols=2, handlelength=1)
+        label_points(figure, axes, named[["label", "total", "effect"]].itertuples(index=False))
+
+    notes = ["† Rests on one source."] * bool(named["rests_on"].notna().any())
+    if (words["class"] == "none").all():
+        notes.append("No tested word has q < 0.05.")
+    return Drawing(draw, height=3.2, notes=notes)
+
+
+def cloud(session: Session, about: dict[str, Any], side: str) -> Drawing:
+    query = "select word, n from top_words where comparison = ? and side = ? order by rank"
+    counts = {short(word): n for word, n in session.rows(query, about["comparison"], side)}
+    if not counts:
+        return nothing(f"{about[side]} has no content words.")
+    height, title = CLOUD_HEIGHT / PER_POINT / 72, 0.2
+
+    def draw(figure: Figure, axes: Axes) -> None:
+        figure.set_layout_engine("none")
+        whole = figure.get_figheight()
+        axes.set_position((0, 1 - (title + height) / whole, 1, height / whole))
+        axes.set(xlim=(0, CLOUD_WIDTH), ylim=(CLOUD_HEIGHT, 0))
+        axes.set_axis_off()
+        shades = colormaps["Blues" if side == "a" else "Oranges"]
+        for rank, (word, x, y, size) in enumerate(_laid_out(counts)):
+            axes.text(x, y, word, size=size, color=shades(1 - 0.27 * rank / len(counts)))
+        axes.set_title(f"Top {counted(len(axes.texts), 'content word')} of {short(about[side], 28)}", pad=3)
+
+    return Drawing(draw, height=height + title)
+
+
+def _laid_out(counts: dict[str, int]) -> Iterator[tuple[str, float, float, float]]:
+    """Word, start of its baseline and size in points. The type shrinks until all fit, if it can."""
+    from PIL import ImageFont
+    from wordcloud import WordCloud
+
+    font, n = findfont("DejaVu Sans"), np.array(list(counts.values()))
+    weights = 1 + 2.2 * ((n - n.min()) / max(1, np.ptp(n))) ** 0.8
+    area = sum(len(word) * weight**2 for word, weight in zip(counts, weights, strict=True))
+    scale, smallest = min(np.sqrt(CLOUD_WIDTH * CLOUD_HEIGHT * 0.85 / area), 50), round(SMALL * PER_POINT)
+    while True:
+        sizes = (scale * weights).clip(smallest).round().astype(int).tolist()
+        # WordCloud makes each size the last one's times the ratio of their weights.
+        placed = WordCloud(
+            font, CLOUD_WIDTH, CLOUD_HEIGHT, CLOUD_MARGIN, prefer_horizontal=1, relative_scaling=1,
+            max_font_size=sizes[0], min_font_size=smallest, random_state=1,
+            color_func=lambda *_, **__: "black",
+        ).generate_from_frequencies(dict(zip(counts, sizes, strict=True))).layout_  # fmt: skip
+        if [each[1] for each in placed] == sizes or sizes[0] <= 2 * smallest:
+            break
+        scale *= 0.9
+    for (word, _), size, (y, x), *_ in placed:
+        left, above, *_ = ImageFont.truetype(font, size).getbbox(word, anchor="ls")
+        yield word, x - left, y - above, size / PER_POINT
+
+
+def _shifts(session: Session, about: dict[str, Any]) -> Any:
+    return session.frame(
+        """select word, gap, shift, total, is_hotspot from shifts
+           where comparison = ? and status = 'both' and gap is not null order by total, word""",
+        about["comparison"],
+    )
+
+
+def _shaded(figure: Figure, axes: Axes, words: Any, about: dict[str, Any], size: float) -> None:
+    norm = LogNorm(words["total"].min(), max(words["total"].max(), 3 * words["total"].min()))
+    dots = axes.scatter(words["gap"], words["shift"], size, words["total"], cmap=SHADES, norm=norm,
+                        linewidths=0, rasterized=len(words) > 2000)  # fmt: skip
+    bar = figure.colorbar(dots, ax=axes, label="Occurrences", aspect=35, pad=0.02)
+    bar.outline.set_visible(False)
+    _count_ticks(bar.ax.yaxis, words["total"])
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.set(
+        xlabel=f"Frequency gap\n← {short(about['b'], 20)}   ·   {short(about['a'], 20)} →", ylabel="Shift"
+    )
+
+
+def gap_shift(session: Session, about: dict[str, Any]) -> Drawing:
+    words = _shifts(session, about)
+    if words.empty:
+        return nothing(NO_SHIFTS)
+    query = "select r from correlations where comparison = ? and x = 'shift' and y = 'gap'"
+    r = session.value(query, about["comparison"])
+
+    def draw(figure: Figure, axes: Axes) -> None:
+        _shaded(figure, axes, words, about, float(np.clip(6000 / len(words), 1, 8)))
+        mean = axes.axhline(words["shift"].mean(), color=INK, linewidth=0.5, linestyle="--")
+        (box,) = axes.plot(
+            np.array([-1, 1, 1, -1, -1]) * HOTSPOT_GAP,
+            np.array([words["shift"].mean(), words["shift"].max()])[[0, 0, 1, 1, 0]],
+            color=VERMILION,
+            linewidth=0.7,
+        )
+        legend_above(axes, [mean, box], ["mean shift", "region of the hotspots"], ncols=2)
+
+    correlation = "" if r is None else f"; Pearson r = {r:.2f}".replace("-", "−")
+    return Drawing(draw, notes=[f"{counted(len(words), 'word')}{correlation}."])
+
+
+def hotspots(session: Session, about: dict[str, Any]) -> Drawing:
+    words = _shifts(session, about)
+    if words.empty:
+        return nothing(NO_SHIFTS)
+    words = words[words["is_hotspot"]]
+    if words.empty:
+        return nothing("There are no hotspots: no frequent word with a small gap has a shift above the mean.")
+
+    def draw(figure: Figure, axes: Axes) -> None:
+        axes.margins(y=0.09)
+        _shaded(figure, axes, words, about, 6)
+        axes.set_xlim(-1.15 * HOTSPOT_GAP, 1.15 * HOTSPOT_GAP)
+        named = words.nlargest(HOTSPOTS_LABELLED, "shift")
+        label_points(figure, axes, named[["word", "gap", "shift"]].itertuples(index=False))
+
+    return Drawing(draw, height=3.4, notes=[f"{counted(len(words), 'hotspot')}: candidates, not findings."])

@@ -1,0 +1,137 @@
+"""How many threads and how much memory the current command may use."""
+
+import gc
+import os
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache, cached_property
+from threading import Semaphore
+from typing import TypeVar
+
+from lexhouse.errors import LexhouseError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+GIB = 2**30
+
+
+@dataclass(frozen=True)
+class Limits:
+    threads: int
+    memory: int
+
+    @cached_property
+    def free(self) -> Semaphore:
+        """The threads that are not at work."""
+        return Semaphore(self.threads)
+
+
+_current: ContextVar[Limits | None] = ContextVar("limits", default=None)
+
+
+def parse_size(text: str) -> int:
+    match = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([mgt])(i?b)?\s*", text.lower())
+    if not match:
+        raise LexhouseError(f'"{text}" is not an amount of memory. Write it like 8GiB or 500MB.')
+    return int(float(match[1]) * (1000 if match[3] == "b" else 1024) ** ("mgt".index(match[2]) + 2))
+
+
+@cache
+def _machine() -> Limits:
+    """DuckDB's defaults already follow cgroups and SLURM's memory; it takes 80% of what it finds."""
+    import duckdb
+
+    with duckdb.connect() as connection:
+        query = "select current_setting('threads'), current_setting('memory_limit')"
+        threads, memory = connection.execute(query).fetchall()[0]
+    if hasattr(os, "sched_getaffinity"):
+        threads = min(threads, len(os.sched_getaffinity(0)))
+    for name in ("SLURM_CPUS_PER_TASK", "NCPUS"):
+        if os.environ.get(name, "").isdigit():
+            threads = min(threads, max(1, int(os.environ[name])))
+    return Limits(threads, int(parse_size(memory) / 0.8))
+
+
+def limits() -> Limits:
+    return _current.get() or _machine()
+
+
+@contextmanager
+def limited(threads: int | None = None, memory: int | None = None, libraries: bool = False) -> Iterator[None]:
+    """Set the limits for the code inside, in this thread; with `libraries`, BLAS's for the whole process too."""
+    if threads is not None and threads < 1:
+        raise LexhouseError(f"--threads must be at least 1, not {threads}.")
+    token = _current.set(Limits(threads or limits().threads, memory or limits().memory))
+    try:
+        if libraries and limits().threads < (os.cpu_count() or 1):
+            from threadpoolctl import threadpool_limits
+
+            with threadpool_limits(limits().threads):
+                yield
+        else:
+            yield
+    finally:
+        _current.reset(token)
+
+
+@contextmanager
+def few_collections() -> Iterator[None]:
+    """Imports and loads make millions of objects that form no cycles. Looking for some takes up to a third longer."""
+    before = gc.get_threshold()
+    gc.set_threshold(5_000_000)
+    try:
+        yield
+    finally:
+        if before[0] != 5_000_000:  # or another thread's call will put it back
+            gc.set_threshold(*before)
+
+
+def require_memory(size: float, what: str) -> None:
+    if size > limits().memory:
+        raise LexhouseError(
+            f"{what} needs about {size / GIB:.1f} GiB, and the limit is {limits().memory / GIB:.1f} GiB. "
+            "Raise --memory, or use a smaller subcorpus or a higher --min-count."
+        )
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` over the allowed threads, in order, with only a few items in flight."""
+    threads = limits().threads
+    if threads == 1:
+        yield from map(work, items)
+        return
+    free = limits().free
+
+    def in_turn(item: Item) -> Result:
+        with free:
+            return work(item)
+
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[Result]] = deque()
+        for item in items:
+            running.append(pool.submit(in_turn, item))
+            if len(running) > 2 * threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+def alongside(work: Callable[[], Result]) -> Callable[[], Result]:
+    """Start one-threaded work on a thread that `in_parallel` does without meanwhile. Returns what waits for it."""
+    own = limits()
+    if own.threads == 1:
+        return work
+
+    def run() -> Result:
+        with own.free, limited(1, own.memory):
+            return work()
+
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(run)
+    pool.shutdown(wait=False)
+    return future.result
