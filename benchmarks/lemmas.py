@@ -12,8 +12,8 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-from lexhouse.etl.readers.conllu import conllu_rows
-from lexhouse.etl.readers.files import InputFile, lines_of
+from lexhouse.etl.readers.files import InputFile
+from lexhouse.etl.readers.formats.conllu import conllu_rows
 from lexhouse.etl.text import languages
 from lexhouse.etl.text.lemmas import Token, analyse
 from lexhouse.etl.text.tokenizer import normalised
@@ -22,9 +22,7 @@ CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV"}
 
 
 def measure(path: Path, lang: str | None) -> None:
-    with InputFile(path).text("utf-8", "") as stream:
-        rows = conllu_rows(lines_of(stream, path.name), path.name)
-        tokens = [token for row in rows for token in row.tagged.tokens]
+    tokens = [token for row in conllu_rows(InputFile(path)) for token in row.tagged.tokens]
     lang = lang or languages.identify([token.form for token in tokens[:5000]], None)
     plain = cache(lambda form: analyse(Token(form), lang))
     golds = [analyse(token, lang) for token in tokens if token.lemma and token.pos not in (None, "PUNCT")]

@@ -16,8 +16,7 @@ from lexhouse.errors import LexhouseError
 from lexhouse.etl import marks, sources
 from lexhouse.etl.article_writer import ArticleWriter
 from lexhouse.etl.options import Loading
-from lexhouse.etl.readers.articles import Article, ArticleReader
-from lexhouse.etl.readers.files import find_files
+from lexhouse.etl.readers.articles import Article, ArticleReader, article_readers
 from lexhouse.etl.readers.rows import Row
 from lexhouse.etl.text import languages
 from lexhouse.etl.text.tagger import Tagger
@@ -36,14 +35,7 @@ Versions = dict[int, tuple[int, int]]  # per digest: the article id, and a hash 
 def load(database: Database, paths: Sequence[str | Path], options: Loading) -> pd.DataFrame:
     """One row per file, or per folder of text files, with what became of its articles."""
     try:
-        files, strangers = find_files(paths)
-        if strangers:
-            note(
-                f"Skipping {counted(len(strangers), 'file')} of no known format: {', '.join(strangers[:5])}."
-            )
-        if not files:
-            raise LexhouseError("There is no file to load.")
-        groups = _groups([ArticleReader(file, options) for file in files])
+        groups = _groups(article_readers(paths, options))
         for readers in groups:
             settle_language(readers)
         tagger = Tagger(options.tagger) if options.tagger else None
@@ -53,7 +45,9 @@ def load(database: Database, paths: Sequence[str | Path], options: Loading) -> p
             session.expect_bulk()
             loader = _Loader(session, options, tagger)
             with closing(loader.writer):
-                with progress("Loading", sum(file.size for file in files)) as advance:
+                with progress(
+                    "Loading", sum(each.file.size for group in groups for each in group)
+                ) as advance:
                     summary = [loader.read(readers, advance) for readers in groups]
                 loader.finish(run)
     except LexhouseError as error:
@@ -207,15 +201,20 @@ class _Loader:
     def _describe(self, readers: Sequence[ArticleReader]) -> None:
         """Say what was taken for what, once for files that are alike."""
         first, label = readers[0], readers[0].label
-        layout = {"text": "one article a file", "lines": "one article a line"}.get(first.format or "")
+        layout = {"text": "one article a file", "lines": "one article a line"}.get(first.format.name)
         taken = [f'{role} from "{name}"' for role, name in first.roles.items()]
-        taken = [layout] if layout and len(taken) <= 2 else taken
+        if first.format.has_roles:
+            taken = [layout or f"read as {first.format.name}"]
         if first.uses_default_source:
             taken.append(f"source from the {'folder' if first.is_in_folder else 'file'}'s name")
         if first.lang:
             taken.append(f"language {first.lang}" + (" (detected)" if not self.options.lang else ""))
         taken += sorted(
-            {f"encoding {r.file.encoding}" for r in readers if r.file.encoding not in (None, "utf-8")}
+            {
+                f"encoding {r.file.encoding}"
+                for r in readers
+                if r.file.encoding not in (None, "utf-8", "utf-8-sig")
+            }
         )
         if (choices := ", ".join(taken)) not in self.said and taken:
             self.said.add(choices)

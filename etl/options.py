@@ -17,9 +17,9 @@ class Loading(Settings):
     date_column: str | None = option(None, "The column with the date, or 'none'.")
     id_column: str | None = option(None, "The column with the article's id, or 'none'.")
     input_format: str | None = option(
-        None, "Default: by the file's ending.", among="csv json xlsx parquet conllu vertical lines text"
+        None, "Such as csv, json, lines or text. Default: by ending and content."
     )
-    encoding: str | None = option(None, "Default: UTF-8, UTF-16 or the language's Windows code page.")
+    encoding: str | None = option(None, "Such as utf-8 or cp1250. Default: detected.")
     date_order: str | None = option(None, "How to read 03/04/2019.", among="dmy mdy")
     skip_bad_rows: bool = option(False, "Keep unreadable rows in rejected_rows, and load the rest.")
     on_changed: str = option(

@@ -5,8 +5,7 @@ from pathlib import Path
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.load import settle_language
 from lexhouse.etl.options import Loading
-from lexhouse.etl.readers.articles import ArticleReader
-from lexhouse.etl.readers.files import find_files
+from lexhouse.etl.readers.articles import article_readers
 
 
 def saved(name, content):
@@ -23,8 +22,7 @@ def read(path, rejected=None, lang="en", **options):
         rejected.append(row.number)
 
     articles = []
-    for file in find_files([path])[0]:
-        reader = ArticleReader(file, Loading(lang=lang, **options))
+    for reader in article_readers([path], Loading(lang=lang, **options)):
         settle_language([reader])
         articles += reader.articles(reject)
     return articles

@@ -3,25 +3,25 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, lru_cache
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import Any
 
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.options import Loading
-from lexhouse.etl.readers import conllu, records, tables, vertical
+from lexhouse.etl.readers import tables
 from lexhouse.etl.readers.columns import Columns
-from lexhouse.etl.readers.files import FORMATS, InputFile, blocks_of, lines_of
+from lexhouse.etl.readers.files import InputFile, find_files
+from lexhouse.etl.readers.formats import Reader, reader_for, readers
 from lexhouse.etl.readers.rows import MAX_ARTICLE, MAX_TOKEN, TOO_LONG, Row
 from lexhouse.etl.text import languages
 from lexhouse.etl.text.dates import AmbiguousDate, DateReader
 from lexhouse.etl.text.tagged_text import TaggedText
-from lexhouse.runtime.messages import note
+from lexhouse.runtime.messages import counted, note
 
 _JSON = json.JSONEncoder(ensure_ascii=False, sort_keys=True)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -54,18 +54,13 @@ class Article:
 class ArticleReader:
     """The articles of one file. A row that cannot be read goes to `reject`, with the cause."""
 
-    def __init__(self, file: InputFile, options: Loading) -> None:
-        self.file, self.options, self.columns = file, options, Columns(options)
-        self.format = options.input_format or file.format
-        if self.format is None:
-            raise LexhouseError(
-                f"{file.name}: the format cannot be told from the name. Use one of {', '.join(FORMATS)}, "
-                "or pass --input-format."
-            )
+    def __init__(self, file: InputFile, format: Reader) -> None:
+        self.file, self.format = file, format
+        self.options = options = file.options
+        self.columns = Columns(options, format.has_roles)
         self.lang = languages.code(options.lang) if options.lang else None
         self.roles: dict[str, str] = {}  # every column taken so far
         self._roles_of = lru_cache(1000)(self.columns.roles)
-        self._stated_lang: str | None = None  # by a row; it gives the code page if `lang` is unknown
         self._inside = PurePosixPath(file.inside or file.plain_name).parts
         # A text file's source is the subfolder that it is under, unless that is a year or the like.
         self._in_subfolder = len(self._inside) > 1 and not _is_number(self._inside[0]) and not options.source
@@ -74,7 +69,7 @@ class ArticleReader:
     @property
     def is_in_folder(self) -> bool:
         """Whether the file is one of a folder's texts."""
-        return self.format == "text" and self.file.folder is not None
+        return self.format.is_document and self.file.folder is not None
 
     @property
     def label(self) -> str:
@@ -105,9 +100,8 @@ class ArticleReader:
         for row in head:
             found = {role: row.fields[name] for role, name in self._roles_of(tuple(row.fields)).items()}
             if found.get("lang") and not self.options.lang:
-                with suppress(LexhouseError):
-                    self._stated_lang = self._stated_lang or languages.code(str(found["lang"]))
-            elif row.tagged is not None:
+                continue
+            if row.tagged is not None:
                 texts.append(" ".join(token.form for token in row.tagged.tokens[:100]))
             else:
                 texts += [str(found.get(role) or "")[:600] for role in ("title", "text")]
@@ -139,64 +133,12 @@ class ArticleReader:
             self.file.done = done
 
     def _rows(self) -> Iterator[Row]:
-        if self.format == "parquet":
-            yield from records.parquet_rows(self.file)
-        elif self.format == "xlsx":
-            yield from self._workbook_rows()
-        else:
-            code_page = languages.code_page(self.lang or self._stated_lang)
-            with self.file.text(self.options.encoding, code_page) as stream:
-                yield from self._text_rows(stream, self.file.name)
-
-    def _text_rows(self, stream: IO[str], name: str) -> Iterator[Row]:
-        if self.format == "lines" and not self.options.input_format and self._has_header(stream):
-            self.format = "csv"
-        match self.format:
-            case "csv":
-                cells = tables.delimited_cells(stream, name, self._table_fit)
-                return tables.under_header(cells, self.columns.fit)
-            case "json":
-                return records.json_rows(stream, name, self._roles_of)
-            case "conllu":
-                return conllu.conllu_rows(lines_of(stream, name), name)
-            case "vertical":
-                return vertical.vertical_rows(blocks_of(stream, name), name)
-            case "text":
-                own_id = "/".join([*self._inside[self._in_subfolder : -1], self.file.plain_name.name])
-                text = stream.read(MAX_ARTICLE + 1)
-                return iter([Row(1, {"id": own_id, "text": text}, fault=_too_long(text))])
-        lines = enumerate(lines_of(stream, name), 1)
-        return (Row(number, {"text": line}) for number, line in lines if line.strip())
-
-    def _has_header(self, stream: IO[str]) -> bool:
-        """Excel's "Unicode text" is a .txt too. Prose has commas, so they need two known names."""
-        lines = stream.read(2000).split("\n")[:10]
-        stream.seek(0)
-        return any(
-            mark in line and self.columns.fit(line.split(mark)) > (mark != "\t")
-            for line in lines
-            for mark in tables.DELIMITERS
-        )
-
-    def _table_fit(self, rows: list[list[str]]) -> tuple[int, int, int]:
-        header = max(rows, key=self.columns.fit, default=[])
-        return self.columns.fit(header), len(header), -sum(len(row) != len(header) for row in rows)
-
-    def _workbook_rows(self) -> Iterator[Row]:
-        """Every sheet with a known header; failing that the first, so that the error lists its columns."""
-        known: dict[str, Iterator[Row]] = {}
-        others: dict[str, Iterator[Row]] = {}
-        for name, cells in tables.sheets(self.file):
-            if head := list(islice(cells, tables.HEAD_ROWS)):
-                rows = tables.under_header(tables.padded(chain(head, cells)), self.columns.fit)
-                (known if any(self.columns.fit(row) for _, row in head) else others)[name] = rows
-        for name, rows in known.items() or list(others.items())[:1]:
-            for row in rows:
-                if len(known) > 1:
-                    row.fields.setdefault("sheet", name)
-                yield row
-        if known and others and self.roles:
-            note(f"{self.file.name}: no text column in the sheets {', '.join(others)}.")
+        for row in self.format.rows(self.file):
+            if self.format.is_document and not row.fields.get("id"):
+                row.fields["id"] = "/".join(
+                    [*self._inside[self._in_subfolder : -1], self.file.plain_name.name]
+                )
+            yield row
 
     def _article(self, row: Row, dates: DateReader) -> Article:
         roles = self._roles_of(tuple(row.fields))
@@ -241,6 +183,31 @@ class ArticleReader:
         if self.lang is None:
             raise LexhouseError("it states no language, and the rows above it do not tell. Pass --lang.")
         return languages.stray_language(text or "", self.lang)
+
+
+def article_readers(paths: Sequence[str | Path], options: Loading) -> list[ArticleReader]:
+    """A reader for each file to load. In folders and archives, files of no known format are left out."""
+    formats = {file: reader_for(file) for file in find_files(paths, options)}
+    claimed = {
+        companion.location
+        for file, format in formats.items()
+        if format and format.companions
+        for companion in format.companions(file)
+    }
+    formats = {file: format for file, format in formats.items() if file.location not in claimed}
+    strangers = [file for file, format in formats.items() if not format]
+    for file in strangers:
+        if not file.folder:
+            names = ", ".join(sorted({each.name for each in readers()}))
+            raise LexhouseError(
+                f"{file.name} is in no format that we know. --input-format is one of {names}."
+            )
+    if strangers:
+        shown = ", ".join(file.name for file in strangers[:5])
+        note(f"Skipping {counted(len(strangers), 'file')} of no known format: {shown}.")
+    if len(strangers) == len(formats):
+        raise LexhouseError("There is no file to load.")
+    return [ArticleReader(file, format) for file, format in formats.items() if format]
 
 
 def _is_number(name: str) -> bool:

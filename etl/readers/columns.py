@@ -27,13 +27,13 @@ def folded(name: str) -> str:
 
 
 class Columns:
-    def __init__(self, options: Loading) -> None:
+    def __init__(self, options: Loading, has_roles: bool = False) -> None:
         self._given = {role: getattr(options, f"{role}_column", None) for role in USUAL_NAMES}
         taken = {folded(name) for name in self._given.values() if name}
         self._wanted = {
             role: [folded(given)]
             if (given := self._given[role])
-            else [n for n in usual.split() if n not in taken]
+            else [n for n in (role if has_roles else usual).split() if n not in taken]
             for role, usual in USUAL_NAMES.items()
         }
 

@@ -5,31 +5,26 @@ import codecs
 import glob
 import io
 import lzma
+import os
+import posixpath
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from itertools import chain
+from fnmatch import fnmatchcase
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from charset_normalizer import from_bytes
+import chardet
 from isal import igzip, isal_zlib
 
 from lexhouse.errors import LexhouseError
+from lexhouse.etl.options import Loading
 from lexhouse.etl.readers.rows import MAX_ARTICLE, TOO_LONG
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-FORMATS = {
-    **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),
-    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
-    **dict.fromkeys([".xlsx", ".xlsm"], "xlsx"),
-    **dict.fromkeys([".parquet", ".pq"], "parquet"),
-    **dict.fromkeys([".conllu", ".conll"], "conllu"),
-    **dict.fromkeys([".vert", ".vrt", ".vertical"], "vertical"),
-    ".txt": "lines",
-}
 HEAD = 4 * 2**20  # bytes that settle the encoding
 BLOCK = 2**18  # characters read at a time
 _DAMAGE: tuple[Any, ...] = (
@@ -43,9 +38,12 @@ _DAMAGE: tuple[Any, ...] = (
 _NAME_ENCODING = "Save it as UTF-8, or give `load` the right one with --encoding."
 
 
-@dataclass
+@dataclass(eq=False)
 class InputFile:
+    """A file on disk or in an archive, which may be compressed."""
+
     path: Path
+    options: Loading = field(default_factory=Loading)
     member: str | None = None  # its name inside the zip archive at `path`
     folder: str | None = None  # the name of the folder or archive that it was found in
     inside: str | None = None  # its path from there
@@ -66,12 +64,11 @@ class InputFile:
     @property
     def location(self) -> Path:
         """Where it is, as if an archive were a folder."""
-        return self.path.absolute() / (self.member or "")
+        return Path(os.path.abspath(self.path / (self.member or "")))
 
     @property
-    def format(self) -> str | None:
-        found = FORMATS.get(self.plain_name.suffix.lower())
-        return "text" if found == "lines" and self.folder else found
+    def ending(self) -> str:
+        return self.plain_name.suffix.lower()
 
     @property
     def size(self) -> int:
@@ -101,10 +98,50 @@ class InputFile:
                     f"{self.name} is damaged, or is not what its name says: {error}."
                 ) from error
 
+    def sibling(self, relative: str) -> "InputFile | None":
+        """The file at this path from this file's folder, such as ../people.xml, in the same archive if any."""
+        if not self.archive:
+            path = self.path.parent / relative
+            return InputFile(path, self.options) if path.is_file() else None
+        member = posixpath.normpath(posixpath.join(posixpath.dirname(self.member or ""), relative))
+        is_there = member in self.archive.NameToInfo
+        return InputFile(self.path, self.options, member, archive=self.archive) if is_there else None
+
+    def siblings(self, pattern: str) -> list["InputFile"]:
+        """The same for a pattern with * in its last part. It lists the folder, so it costs more."""
+        folder, last = posixpath.split(pattern)
+        if self.archive:
+            names = {posixpath.basename(name) for name in self.archive.namelist()}
+        else:
+            names = {path.name for path in (self.path.parent / folder).glob("*")}
+        found = (
+            self.sibling(posixpath.join(folder, name)) for name in sorted(names) if fnmatchcase(name, last)
+        )
+        return list(filter(None, found))
+
+    def head(self) -> str:
+        """The first 65,536 characters of a text file."""
+        return _head(self)
+
+    def blocks(self) -> Iterator[str]:
+        """The lines, many at a time and each with its end. Never holds one far past the limit."""
+        number = 0
+        with self.text() as stream:
+            while block := stream.read(BLOCK):
+                rest = stream.readline(MAX_ARTICLE + 1)
+                number += block.count("\n") + 1
+                if len(block) - block.rfind("\n") - 1 + len(rest) > MAX_ARTICLE:
+                    raise LexhouseError(f"{self.name}, line {number}: {TOO_LONG}")
+                block = block.removeprefix("\ufeff") + rest
+                yield block if block.endswith("\n") else block + "\n"
+
+    def lines(self) -> Iterator[str]:
+        return (line for block in self.blocks() for line in block.split("\n")[:-1])
+
     @contextmanager
-    def text(self, encoding: str | None, code_page: str) -> Iterator[IO[str]]:
+    def text(self) -> Iterator[IO[str]]:
         """The file as text, with every kind of line end read as \\n."""
-        encoding = encoding or self._detected(code_page)
+        encoding = self.encoding or self.options.encoding or self._detected()
         with self.binary() as stream:
             try:
                 self.encoding = codecs.lookup(encoding).name
@@ -118,45 +155,27 @@ class InputFile:
                     f"{self.name} is not all in the encoding {self.encoding} ({error}). {_NAME_ENCODING}"
                 ) from error
 
-    def _detected(self, code_page: str) -> str:
+    def _detected(self) -> str:
+        """UTF-8 that is only damaged stays UTF-8, so that it is refused rather than read as a code page."""
         with self.binary() as stream:
             head = stream.read(HEAD)
-        if len(head) == HEAD:
-            end = max(head.rfind(b"\n"), 0) or head.rfind(b" ")
-            head = head[: end + end % 2]
-        # In order of preference: by looks alone, a short UTF-8 file can pass for the code page,
-        # and a list of accented words for no text at all.
-        allowed = ["utf_8", "utf_16", code_page]
-        matches = from_bytes(head, cp_isolation=allowed, threshold=100.0, preemptive_behaviour=False)
-        best = min(matches, key=lambda match: allowed.index(match.encoding), default=None)
-        if best is None or str(best).count("\0", 0, 1000) * 10 > min(len(head), 1000):
-            raise LexhouseError(f"{self.name} is not text in a usual encoding. {_NAME_ENCODING}")
-        if best.encoding == code_page:
-            # One cut character must not turn every other accent of a UTF-8 file into two wrong letters.
-            whole = len(head.decode(errors="ignore")) - len(head.decode("ascii", errors="ignore"))
-            if whole > head.decode(errors="replace").count("\ufffd"):
-                raise LexhouseError(f"{self.name} is UTF-8 with damaged characters. {_NAME_ENCODING}")
-        return best.encoding
+        as_utf8 = codecs.utf_8_decode(head, "ignore")
+        accented = len(as_utf8[0]) - len(as_utf8[0].encode("ascii", "ignore"))
+        if as_utf8[1] - len(as_utf8[0].encode()) <= accented and head.count(0) * 10 <= len(head):
+            return "utf-8"
+        if found := chardet.detect(head, max_bytes=HEAD, prefer_superset=True)["encoding"]:
+            return found
+        raise LexhouseError(f"{self.name} is not text in a usual encoding. {_NAME_ENCODING}")
 
 
-def blocks_of(stream: IO[str], name: str) -> Iterator[str]:
-    """The stream's lines, many at a time and each with its end. Never holds one far past the limit."""
-    number = 0
-    while block := stream.read(BLOCK):
-        rest = stream.readline(MAX_ARTICLE + 1)
-        number += block.count("\n") + 1
-        if len(block) - block.rfind("\n") - 1 + len(rest) > MAX_ARTICLE:
-            raise LexhouseError(f"{name}, line {number}: {TOO_LONG}")
-        block = block.removeprefix("\ufeff") + rest
-        yield block if block.endswith("\n") else block + "\n"
+@lru_cache(1)
+def _head(file: InputFile) -> str:
+    with file.text() as stream:
+        return stream.read(2**16)
 
 
-def lines_of(stream: IO[str], name: str) -> Iterator[str]:
-    return chain.from_iterable(block.split("\n")[:-1] for block in blocks_of(stream, name))
-
-
-def find_files(paths: Sequence[str | Path]) -> tuple[list[InputFile], list[str]]:
-    """The files to read, and the names of those in folders and archives that are of no known format."""
+def find_files(paths: Sequence[str | Path], options: Loading) -> list[InputFile]:
+    """The files at these paths and patterns, and in these folders and archives, except the hidden ones."""
     found: list[InputFile] = []
     for given in paths:
         path = Path(given).expanduser()
@@ -168,11 +187,10 @@ def find_files(paths: Sequence[str | Path]) -> tuple[list[InputFile], list[str]]
                 for each in sorted(filter(Path.is_file, path.rglob("*"))):
                     inside = each.relative_to(path).as_posix()
                     if not _is_hidden(inside):
-                        found += _members(InputFile(each, folder=path.resolve().name, inside=inside))
+                        found += _members(InputFile(each, options, folder=path.resolve().name, inside=inside))
             else:
-                found += _members(InputFile(path))
-    strangers = [file.name for file in found if file.folder and not file.format]
-    return [file for file in found if file.format or not file.folder], strangers
+                found += _members(InputFile(path, options))
+    return found
 
 
 def _members(file: InputFile) -> list[InputFile]:
@@ -186,10 +204,13 @@ def _members(file: InputFile) -> list[InputFile]:
         raise LexhouseError(f"{file.name} is damaged, or is not a zip archive.") from error
     names = sorted({name for name in archive.namelist() if name[-1:] not in "/" and not _is_hidden(name)})
     if len(names) == 1:  # a compressed file, not a folder
-        return [InputFile(file.path, names[0], archive=archive)]
+        return [InputFile(file.path, file.options, names[0], archive=archive)]
     tops = {name.partition("/")[0] for name in names}
     folder = tops.pop() if len(tops) == 1 else file.path.stem  # a folder that was zipped whole keeps its name
-    return [InputFile(file.path, name, folder, name.removeprefix(f"{folder}/"), archive) for name in names]
+    return [
+        InputFile(file.path, file.options, name, folder, name.removeprefix(f"{folder}/"), archive)
+        for name in names
+    ]
 
 
 def _is_hidden(name: str) -> bool:

@@ -8,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 
 from lexhouse.errors import LexhouseError, unknown
+from lexhouse.etl.options import Loading
 from lexhouse.etl.readers import tables
 from lexhouse.etl.readers.columns import folded
 from lexhouse.etl.readers.files import find_files
-from lexhouse.etl.text import languages
 from lexhouse.etl.text.tokenizer import words_of
 from lexhouse.runtime.messages import note
 
@@ -30,7 +30,7 @@ _COMMENT = re.compile(r"#(?!\w\S*$)")  # but #metoo is a word
 
 def _cells(path: str | Path, lang: str | None, delimiters: str, width: int) -> tuple[str, list[tables.Cells]]:
     """The file's rows, split at the delimiter that gives the most rows of `width` or more cells."""
-    files, _ = find_files([path])
+    files = find_files([path], Loading())
     if len(files) != 1:
         raise LexhouseError(f"{path} should be one file.")
     file = files[0]
@@ -43,13 +43,11 @@ def _cells(path: str | Path, lang: str | None, delimiters: str, width: int) -> t
             return 0, 0  # a few commas do not make a table
         return scored if width == 3 else 0, len(full)
 
-    if file.format == "xlsx":
+    if file.ending in (".xlsx", ".xlsm"):
         sheets = (list(islice(tables.padded(cells), MAX_ROWS + 1)) for _, cells in tables.sheets(file))
         rows = next(filter(None, sheets), [])
     else:
-        with file.text(None, languages.code_page(lang)) as stream:
-            cells = tables.delimited_cells(stream, file.name, fit, delimiters, loose_quotes=True)
-            rows = list(islice(cells, MAX_ROWS + 1))
+        rows = list(islice(tables.delimited_cells(file, fit, delimiters, loose_quotes=True), MAX_ROWS + 1))
     if len(rows) > MAX_ROWS:
         raise LexhouseError(f"{file.name} is over the limit of {MAX_ROWS:,} rows for a list.")
     rows = [(number, [unicodedata.normalize("NFC", cell).strip() for cell in row]) for number, row in rows]

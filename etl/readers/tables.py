@@ -9,10 +9,10 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, time
 from itertools import chain, islice
-from typing import IO, Any
+from typing import Any
 
 from lexhouse.errors import LexhouseError
-from lexhouse.etl.readers.files import InputFile, lines_of
+from lexhouse.etl.readers.files import InputFile
 from lexhouse.etl.readers.rows import MAX_ARTICLE, TOO_LONG, Row
 from lexhouse.runtime.messages import counted
 
@@ -48,8 +48,7 @@ class BrokenRow(list[str]):
 
 
 def delimited_cells(
-    stream: IO[str],
-    name: str,
+    file: InputFile,
     fit: Callable[[list[list[str]]], Any],
     delimiters: str = DELIMITERS,
     loose_quotes: bool = False,
@@ -60,7 +59,7 @@ def delimited_cells(
     character: spreadsheets quote cells in TSV, and most other programs do not.
     """
     csv.field_size_limit(MAX_ARTICLE)
-    lines = lines_of(stream, name)
+    lines = file.lines()
     head = list(islice(lines, HEAD_ROWS))
     if head and (declared := re.fullmatch(r'"?sep=([^"\w])"?\s*', head[0])):  # Excel's own hint
         head[0], delimiters = "", declared[1]
@@ -76,7 +75,7 @@ def delimited_cells(
             if any(cell.strip() for cell in cells):
                 yield number, cells
     except csv.Error as error:
-        raise LexhouseError(f"{name}, row {number + 1}: {error}") from error
+        raise LexhouseError(f"{file.name}, row {number + 1}: {error}") from error
 
 
 def _split(lines: Iterator[str], delimiter: str, loose_quotes: bool) -> Iterator[list[str]]:

@@ -1,4 +1,4 @@
-"""What differs by language: function words, code pages, and telling which language a text is in."""
+"""What differs by language: function words, and telling which language a text is in."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -16,7 +16,6 @@ OTHERS = ("de", "fr", "es", "pt", "nl", "sk", "pl", "ru")
 NAMES = {"en": "English", "it": "Italian", "cs": "Czech"}
 _SPELLINGS = {"english": "en", "eng": "en", "italian": "it", "italiano": "it", "ita": "it", "czech": "cs"}
 _SPELLINGS |= {"cz": "cs", "ces": "cs", "cze": "cs", "čeština": "cs"}
-_CODE_PAGES = {"cp1250": "cs sk pl hu sl ro hbs sq", "cp1251": "ru uk bg mk", "cp1253": "el", "cp1254": "tr"}
 
 
 def code(name: str) -> str:
@@ -26,14 +25,6 @@ def code(name: str) -> str:
     if short not in SUPPORTED_LANGUAGES:
         raise unknown("language", name, sorted(SUPPORTED_LANGUAGES))
     return short
-
-
-def code_page(lang: str | None) -> str:
-    """The language's Windows code page. Bytes cannot tell two pages apart reliably, so words do.
-
-    Until the language is known it is cp1250, which leaves enough of a Western text to tell its language.
-    """
-    return next((page for page, langs in _CODE_PAGES.items() if (lang or "cs") in langs.split()), "cp1252")
 
 
 @cache

@@ -55,9 +55,8 @@ tables = st.lists(
 
 
 def as_bytes(text, draw):
-    encoding = draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1250"]))
-    if encoding != "cp1250":
-        text = unicodedata.normalize(draw(st.sampled_from(["NFC", "NFD"])), text)
+    encoding = draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be"]))
+    text = unicodedata.normalize(draw(st.sampled_from(["NFC", "NFD"])), text)
     text = text.replace("\n", draw(st.sampled_from(["\n", "\r\n", "\r"])))
     return ("\ufeff" * (encoding == "utf-16-be") + text).encode(encoding)
 
@@ -141,16 +140,14 @@ def test_a_windows_file_reads_right_however_its_language_is_known(lang, page, te
     assert (article.text, article.lang) == (text, lang)
 
 
-def test_other_encodings_need_the_option():
+def test_an_encoding_can_be_named():
     content = "text\nšťáva\n".encode("utf-16-le")
-    with pytest.raises(LexhouseError, match="--encoding"):
-        texts("a.csv", content)
     assert texts("a.csv", content, encoding="utf-16-le") == ["šťáva"]
     assert texts("a.json", '\ufeff[{"text": "é"}]', encoding="UTF-8") == ["é"]
 
 
 def test_damaged_utf8_does_not_pass_for_the_code_page():
-    with pytest.raises(LexhouseError, match="UTF-8 with damaged characters"):
+    with pytest.raises(LexhouseError, match="not all in the encoding utf-8"):
         texts("a.txt", "La città è più cara".encode() + b" perch\xc3\n", lang="it")
 
 

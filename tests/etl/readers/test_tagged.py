@@ -83,7 +83,7 @@ def test_a_long_vertical_file_loses_nothing_between_blocks():
 @pytest.mark.parametrize("block", [1, 7, 30])
 def test_vertical_spacing_holds_wherever_a_block_ends(block, monkeypatch):
     monkeypatch.setattr("lexhouse.etl.readers.files.BLOCK", block)
-    monkeypatch.setattr("lexhouse.etl.readers.vertical.MAX_PIECES", 3)
+    monkeypatch.setattr("lexhouse.etl.readers.formats.vertical.MAX_PIECES", 3)
     lines = "<doc> one <g/> <hi> 's </hi> two , three </s> <s> ! </doc> <doc> four  five six </doc>"
     assert texts("a.vert", lines.replace(" ", "\n")) == ["one's two, three\n!", "four\nfive six"]
 

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from lexhouse.errors import LexhouseError
+from lexhouse.etl.readers.files import InputFile
+from lexhouse.etl.readers.formats import Reader
 from lexhouse.etl.readers.rows import MAX_TOKENS, TOO_LONG, Row
 from lexhouse.etl.text.lemmas import CLOSED, Token
 from lexhouse.etl.text.tagged_text import TaggedText
@@ -14,11 +16,11 @@ _CONLLU_ID = re.compile(r"[0-9]{1,9}([-.][0-9]{1,9})?")
 _CONLLU_FIELDS = ("source", "date", "title", "author", "speaker", "year", "genre")
 
 
-def conllu_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
+def conllu_rows(file: InputFile) -> Iterator[Row]:
     """An article per `# newdoc`. Until the first of those, each sentence is an article."""
     row: Row | None = None
     in_document = False
-    for number, comments, body in _sentences(lines, name):
+    for number, comments, body in _sentences(file.lines(), file.name):
         opens = any(key.startswith("newdoc") for key in comments)
         in_document = in_document or opens
         if row is None or opens or not in_document:
@@ -31,7 +33,7 @@ def conllu_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
         except LexhouseError as error:
             row.fault = row.fault or str(error)
         if len(row.tagged.tokens) > MAX_TOKENS:
-            raise LexhouseError(f"{name}, line {row.number}: {TOO_LONG}")
+            raise LexhouseError(f"{file.name}, line {row.number}: {TOO_LONG}")
     if row:
         yield row
 
@@ -87,3 +89,6 @@ def _add_sentence(text: TaggedText, body: list[tuple[int, str]]) -> None:
             range_end, has_part = int(cells[0].split("-")[1]), False
         text.add(token, spacing)
         spacing = GLUED if "SpaceAfter=No" in cells[9] else SPACE
+
+
+READERS = [Reader("conllu", (".conllu", ".conll"), conllu_rows)]

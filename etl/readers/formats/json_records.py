@@ -1,13 +1,16 @@
-"""Records that name their own fields: JSON Lines, JSON arrays and Parquet."""
+"""Records that name their own fields: JSON Lines and JSON arrays."""
 
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 from typing import IO, Any
 
 from lexhouse.errors import LexhouseError
-from lexhouse.etl.readers.files import BLOCK, InputFile, lines_of
+from lexhouse.etl.readers.columns import Columns
+from lexhouse.etl.readers.files import BLOCK, InputFile
+from lexhouse.etl.readers.formats import Reader
 from lexhouse.etl.readers.rows import MAX_ARTICLE, MAX_NESTING, TOO_LONG, Row
 
 Roles = Callable[[tuple[str, ...]], dict[str, str]]
@@ -21,13 +24,18 @@ _PLAIN_KEYS = re.compile(
 )
 
 
-def json_rows(stream: IO[str], name: str, roles: Roles) -> Iterator[Row]:
+def json_rows(file: InputFile) -> Iterator[Row]:
+    with file.text() as stream:
+        yield from _rows(file, stream, lru_cache(1000)(Columns(file.options).roles))
+
+
+def _rows(file: InputFile, stream: IO[str], roles: Roles) -> Iterator[Row]:
     first, _, rest = stream.read(4 * BLOCK).lstrip().partition("\n")
     stream.seek(0)
     first, rest = first.rstrip(), rest.lstrip()
     is_line = first.endswith("}") or (rest.startswith("{") and not first.endswith(("[", "{", ",", ":")))
     if rest and is_line and not first.startswith("["):
-        yield from _line_rows(lines_of(stream, name), roles)
+        yield from _line_rows(file.lines(), roles)
         return
     number = 0
     try:
@@ -36,7 +44,7 @@ def json_rows(stream: IO[str], name: str, roles: Roles) -> Iterator[Row]:
     except UnicodeError:
         raise
     except (ValueError, RecursionError, _TooLong) as error:
-        raise LexhouseError(f"{name}, row {number + 1}: {_cause(error)}") from error
+        raise LexhouseError(f"{file.name}, row {number + 1}: {_cause(error)}") from error
 
 
 def _line_rows(lines: Iterable[str], roles: Roles) -> Iterator[Row]:
@@ -188,15 +196,4 @@ def _row(number: int, record: Any) -> Row:
     return Row(number, {}, fault=TOO_DEEP) if level else Row(number, record)
 
 
-def parquet_rows(file: InputFile) -> Iterator[Row]:
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetFile
-
-    with file.binary() as stream:
-        try:
-            batches = ParquetFile(stream, pre_buffer=False).iter_batches(512)
-            records = chain.from_iterable(batch.to_pylist() for batch in batches)
-            for number, record in enumerate(records, 1):
-                yield _row(number, {k: v for k, v in record.items() if not k.startswith("__index_level_")})
-        except (pa.ArrowException, ValueError, OverflowError) as error:
-            raise LexhouseError(f"{file.name} is damaged, or is not a Parquet file: {error}") from error
+READERS = [Reader("json", (".json", ".jsonl", ".ndjson"), json_rows)]

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexhouse.errors import LexhouseError
+from lexhouse.etl.readers.files import InputFile
+from lexhouse.etl.readers.formats import Reader
 from lexhouse.etl.readers.rows import MAX_TOKENS, TOO_LONG, Row
 from lexhouse.etl.text.lemmas import UNIVERSAL, Token
 from lexhouse.etl.text.pieces import LINE_END, MAX_PIECES, Pieces
@@ -36,8 +38,9 @@ class _Markup(NamedTuple):
     attributes: str
 
 
-def vertical_rows(blocks: Iterator[str], name: str) -> Iterator[Row]:
+def vertical_rows(file: InputFile) -> Iterator[Row]:
     """An article per innermost document element, with the attributes of all that enclose it."""
+    blocks, name = file.blocks(), file.name
     enclosing: dict[str, dict[str, str]] = {}
     left_open: set[str] = set()
     text, first = TaggedText(), 1
@@ -219,3 +222,6 @@ def _tags(line: str) -> list[tuple[str, ...]]:
 
 def _cell(cells: list[str], at: int | None) -> str | None:
     return cells[at] if at and at < len(cells) and cells[at] not in _NO_VALUE else None
+
+
+READERS = [Reader("vertical", (".vert", ".vrt", ".vertical"), vertical_rows)]
