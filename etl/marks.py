@@ -3,9 +3,40 @@
 from collections.abc import Sequence
 
 from lexhouse.etl.boilerplate import spans
+from lexhouse.etl.token_pass import fill
+from lexhouse.runtime.messages import counted, note
 from lexhouse.warehouse.session import Session
+
+LISTED = 5  # sources whose share of boilerplate a note gives
 
 
 def refresh(session: Session, sources: Sequence[str]) -> None:
-    """Bring the marks of these sources' articles up to date."""
-    spans.refresh(session, sources)
+    """Bring the marks of these sources' articles up to date, and say what share of each is boilerplate."""
+    fill(session, sources, {spans.TABLE: spans.finder(session)})
+    _note_shares(session, sources)
+
+
+def _note_shares(session: Session, sources: Sequence[str]) -> None:
+    """Of many sources, the note gives the share of all, and of those that lost the most tokens."""
+    rows = session.rows(
+        """with marked as (
+               select article_id, sum(last_position - first_position + 1) as lost from boilerplate_spans group by 1
+           )
+           select source, coalesce(sum(lost), 0), sum(n_tokens) from articles left join marked using (article_id)
+           where source in (select unnest(?::varchar[])) and n_tokens > 0
+           group by source order by 2 desc, 1""",
+        list(sources),
+    )
+    lost, total = sum(row[1] for row in rows), sum(row[2] for row in rows)
+    if not lost:
+        if rows:
+            note("No boilerplate was found (0% of tokens).")
+        return
+    shares = ", ".join(f'{_percent(own / size)} of "{source}"' for source, own, size in rows[:LISTED])
+    if len(rows) > LISTED:
+        shares = f"{_percent(lost / total)} of {counted(len(rows), 'source')}, with {shares}"
+    note(f"Boilerplate, which comparisons leave out, in tokens: {shares}. `lexhouse boilerplate` lists it.")
+
+
+def _percent(share: float) -> str:
+    return "under 0.1%" if 0 < share < 0.0005 else f"{share:.1%}"

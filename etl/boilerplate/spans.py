@@ -1,8 +1,7 @@
-"""Keeping the table of boilerplate spans current, with users' own patterns."""
+"""The rows of the table of boilerplate spans, with users' own patterns."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,19 +9,17 @@ from numpy.typing import NDArray
 
 from lexhouse.errors import LexhouseError, unknown
 from lexhouse.etl.boilerplate import furniture
-from lexhouse.etl.boilerplate.furniture import Ints, Lines, Marks, Shapes
+from lexhouse.etl.boilerplate.furniture import Marks
+from lexhouse.etl.boilerplate.layout import Flags, Ints, Layout, read_shapes
 from lexhouse.etl.text.tokenizer import words_of
-from lexhouse.runtime.arrays import offsets
+from lexhouse.etl.token_pass import Finder, fill, span_rows
+from lexhouse.runtime.arrays import ranges
 from lexhouse.runtime.messages import note
-from lexhouse.runtime.progress import progress
-from lexhouse.runtime.resources import in_parallel, limits
 from lexhouse.warehouse import runs
 from lexhouse.warehouse.session import Session
-from lexhouse.warehouse.tokens import Tokens, read_tokens
 
-# A larger source is searched in parts of this many tokens, which is plenty to see what recurs.
-PART = 2_000_000
-Pattern = tuple[str, bool, list[list[NDArray[np.bool_]]]]  # as typed; exempt; per language, each word's forms
+TABLE = "boilerplate_spans"
+Pattern = tuple[str, bool, list[list[Flags]]]  # as typed; exempt; per language, each word's forms
 
 
 def set_patterns(session: Session, add: Sequence[str], exempt: Sequence[str], forget: Sequence[str]) -> None:
@@ -35,7 +32,7 @@ def set_patterns(session: Session, add: Sequence[str], exempt: Sequence[str], fo
         if not pattern.strip("* "):
             raise LexhouseError("A pattern needs some text besides *.")
         session.insert_row("boilerplate_patterns", pattern=pattern, is_exempt=pattern in exempt)
-    refresh(session, session.column("select distinct source from articles"))
+    fill(session, session.column("select distinct source from articles"), {TABLE: finder(session)})
     for pattern in add:
         lines = session.value(
             "select count(*) from boilerplate_spans where rule = 'user' and pattern = ?", pattern
@@ -45,75 +42,19 @@ def set_patterns(session: Session, add: Sequence[str], exempt: Sequence[str], fo
     runs.refresh_staleness(session)
 
 
-def refresh(session: Session, sources: Sequence[str]) -> None:
-    """Find the boilerplate of these sources again. A source's spans depend on no other source."""
-    own = "from articles where source in (select unnest(?::varchar[]))"
-    session.execute(
-        f"delete from boilerplate_spans where article_id in (select article_id {own})", list(sources)
-    )
-    ids, lengths, parts = session.arrays(
-        f"""select article_id, n_tokens, dense_rank() over (order by source, part) from (
-                select *, floor((sum(n_tokens) over (partition by source order by article_id) - n_tokens) / size
-                                * ceil(size / {PART})) as part
-                from (select article_id, source, n_tokens, sum(n_tokens) over (partition by source) as size
-                      {own} and n_tokens > 0)
-            ) order by 3, 1""",
-        list(sources),
-    )
-    if not len(ids):
-        return
-    forms = _forms(session)
-    shapes = Shapes(**{name: forms[name].to_numpy() for name in Shapes.__annotations__})
-    spellings, patterns = forms["spelling"].to_numpy(object), _patterns(session, forms["word"])
-    starts = offsets(lengths)
-
-    def work(job: tuple[Tokens, Ints]) -> tuple[pd.DataFrame, int]:
-        return _spans(Lines(*job, shapes), spellings, patterns), len(job[0].forms)
-
-    with progress("Finding boilerplate", starts[-1]) as advance:
-        for low, high in _batches(starts, parts, limits().memory // 50):
-            tokens, own_parts = read_tokens(session, ids[low:high]), parts[low:high]
-            jobs = (
-                (tokens.part(first, last), own_parts[first:last] - own_parts[first])
-                for first, last in _batches(tokens.starts, own_parts, PART // 4)
-            )
-            found = []
-            for spans, done in in_parallel(work, jobs):
-                found.append(spans)
-                advance(done)
-            session.insert("boilerplate_spans", pd.concat(found))
+def finder(session: Session) -> Finder:
+    """What finds the rows of `boilerplate_spans`. A source's spans depend on no other source."""
+    shapes = read_shapes(session)
+    patterns = _patterns(session, shapes.word)
+    return lambda tokens, parts: _spans(Layout(tokens, parts, shapes), patterns)
 
 
-def _batches(starts: Ints, parts: Ints, size: int) -> Iterator[tuple[int, int]]:
-    """Stretches of articles with about `size` tokens each, that never split a part."""
-    firsts = np.flatnonzero(np.diff(parts, prepend=-1))
-    return pairwise([*firsts[np.unique(starts[firsts] // size, return_index=True)[1]].tolist(), len(parts)])
-
-
-def _forms(session: Session) -> pd.DataFrame:
-    """Row i describes form i."""
-    return session.frame(
-        r"""select coalesce(word, '') as word, spelling, md5_number_lower(spelling) as key,
-                   regexp_matches(spelling, '\p{Ll}') as has_lower, regexp_matches(spelling, '\p{Lu}') as has_upper,
-                   regexp_matches(spelling, '^\p{Ll}') as starts_lower,
-                   regexp_matches(spelling, '^[.!?…。！？।]+$') as is_stop,
-                   regexp_matches(spelling, '[.!?…。！？।:;,—–]$|^-+$') as is_pause,
-                   regexp_matches(spelling, '^[\p{Pe}\p{Pi}\p{Pf}"'']$') as is_closer,
-                   spelling in ('|', '©', '=') as is_markup,
-                   regexp_matches(spelling, '^[\p{Pd}|/•·:()\[\]]+$') as is_separator
-            from (
-                select *, if(regexp_matches(form, '^\d|./'), '*', coalesce(form, '')) as spelling
-                from range(0, (select max(form_id) + 1 from forms)) ids(form_id) left join forms using (form_id)
-            ) order by form_id"""
-    )
-
-
-def _patterns(session: Session, words: pd.Series) -> list[Pattern]:
+def _patterns(session: Session, words: NDArray[np.object_]) -> list[Pattern]:
     stored = session.rows("select pattern, is_exempt from boilerplate_patterns order by 1")
     langs = session.column("select distinct lang from forms") if stored else []
 
     def forms_of(word: str) -> NDArray[np.bool_]:
-        return words.str.fullmatch(".*".join(map(re.escape, word.split("*")))).to_numpy(bool)
+        return pd.Series(words).str.fullmatch(".*".join(map(re.escape, word.split("*")))).to_numpy(bool)
 
     return [
         (
@@ -125,42 +66,51 @@ def _patterns(session: Session, words: pd.Series) -> list[Pattern]:
     ]
 
 
-def _holding(lines: Lines, spellings: list[list[NDArray[np.bool_]]]) -> Ints:
-    """The lines that hold any of the sequences."""
-    forms, found = lines.tokens.forms, [lines.line_of[:0]]
-    for sequence in spellings:
+def _lines_holding(layout: Layout, sequences: list[list[Flags]]) -> tuple[Ints, Ints]:
+    """The first and the last sentence of each line that holds any of the sequences."""
+    forms, found = layout.tokens.forms, [layout.line[:0]]
+    for sequence in sequences:
         at = np.flatnonzero(sequence[0][forms])
-        at = at[at + len(sequence) <= lines.end[lines.line_of[at]]]
+        at = at[at + len(sequence) <= layout.end[layout.line_last[layout.sentence_of(at)]]]
         for step, is_match in enumerate(sequence):
             at = at[is_match[forms[at + step]]]
-        found.append(lines.line_of[at])
-    return np.unique(np.concatenate(found)).astype(np.int64)
+        found.append(layout.line[layout.sentence_of(at)])
+    lines = np.unique(np.concatenate(found))
+    return layout.line_starts[lines], layout.line_starts[lines + 1] - 1
 
 
-def _spans(lines: Lines, spellings: NDArray[np.object_], patterns: Sequence[Pattern]) -> pd.DataFrame:
-    """The rows of `boilerplate_spans`. Each line goes to the first rule that marks it."""
-    is_taken = np.zeros(len(lines.first), bool)
+def _spans(layout: Layout, patterns: Sequence[Pattern]) -> pd.DataFrame:
+    """The rows of `boilerplate_spans`. Each sentence goes to the first mark that touches it."""
+    is_taken = np.zeros(len(layout.first), bool)
     exempted = [text for text, is_exempt, _ in patterns if is_exempt]
-    added: list[Marks] = []
+    added = []
     for text, is_exempt, sequences in patterns:
+        first, last = _lines_holding(layout, sequences)
         if is_exempt:
-            is_taken[_holding(lines, sequences)] = True
+            is_taken[ranges(first, last - first + 1)] = True
         else:
-            added.append(lines.whole("user", _holding(lines, sequences), text))
-    tables, tokens = [], lines.tokens
-    for marks in [*added, *furniture.find(lines)]:
-        is_new = ~is_taken[marks.lines] & (marks.pattern not in exempted)
-        is_taken[marks.lines[is_new]] = True
-        if isinstance(marks.pattern, str):
-            names = [marks.pattern] * is_new.sum()
-        else:
-            shown = zip(*(ends[is_new].tolist() for ends in marks.pattern), strict=True)
-            names = [" ".join(spellings[tokens.forms[first:end]]) for first, end in shown]
-        article = lines.article[marks.lines[is_new]]
-        first, last = (
-            marks.first[is_new] - tokens.starts[article],
-            marks.end[is_new] - 1 - tokens.starts[article],
-        )
-        columns = {"article_id": tokens.article_ids[article], "first_position": first, "last_position": last}
-        tables.append(pd.DataFrame(columns | {"rule": marks.rule, "pattern": pd.array(names, "str")}))
-    return pd.concat(tables)
+            added.append(Marks("user", layout.first[first], layout.end[last], text))
+    every = [*added, *furniture.find(layout)]
+    return pd.concat([_take(layout, marks, is_taken) for marks in every if marks.pattern not in exempted])
+
+
+def _take(layout: Layout, marks: Marks, is_taken: Flags) -> pd.DataFrame:
+    """A row for each run of a mark's sentences that are not yet taken, which they then are."""
+    first = layout.sentence_of(marks.first)
+    counts = layout.sentence_of(marks.end - 1) - first + 1
+    sentences, earliest = np.unique(ranges(first, counts), return_index=True)
+    mark = np.repeat(np.arange(len(first)), counts)[earliest]
+    sentences, mark = sentences[~is_taken[sentences]], mark[~is_taken[sentences]]
+    is_taken[sentences] = True
+    opening = np.flatnonzero((np.diff(mark, prepend=-1) != 0) | (np.diff(sentences, prepend=-2) > 1))
+    mark = mark[opening]
+    rows = span_rows(
+        layout.tokens,
+        np.maximum(layout.first[sentences[opening]], marks.first[mark]),
+        np.minimum(np.maximum.reduceat(layout.end[sentences], opening), marks.end[mark]),
+    )
+    if isinstance(marks.pattern, str):
+        names = [marks.pattern] * len(mark)
+    else:
+        names = layout.spelled(marks.pattern[0][mark], marks.pattern[1][mark])
+    return rows.assign(rule=marks.rule, pattern=pd.array(names, "str"))

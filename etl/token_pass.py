@@ -1,0 +1,76 @@
+"""One read of the stored tokens that fills tables of spans, part by part and in parallel."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lexhouse.runtime.arrays import offsets
+from lexhouse.runtime.progress import progress
+from lexhouse.runtime.resources import in_parallel, limits
+from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.tokens import Tokens, read_tokens
+
+# A larger source is cut into parts of about this many tokens, which is plenty to see what recurs.
+PART = 5_000_000
+JOB = 500_000  # tokens; small sources are worked on together
+# From some articles' tokens and each article's part, numbered from 0, to rows of a table of spans.
+Finder = Callable[[Tokens, NDArray[np.int64]], pd.DataFrame]
+
+
+def fill(session: Session, sources: Sequence[str], finders: Mapping[str, Finder]) -> None:
+    """Replace these sources' rows in each table of `finders` by what its finder returns.
+
+    A finder gets whole parts. A part lies within one source, and an article's part follows from its content, so
+    neither the order of the articles nor the loads that brought them change the result.
+    """
+    own = "from articles where source in (select unnest(?::varchar[]))"
+    for table in finders:
+        session.execute(f"delete from {table} where article_id in (select article_id {own})", list(sources))
+    ids, lengths, parts = session.arrays(
+        f"""select article_id, n_tokens, dense_rank() over (order by source, abs(digest % n_parts))
+            from (select article_id, source, digest, n_tokens,
+                         ceil(sum(n_tokens) over (partition by source) / {PART})::bigint as n_parts
+                  {own} and n_tokens > 0)
+            order by 3, 1""",
+        list(sources),
+    )
+    starts = offsets(lengths)
+
+    def work(job: tuple[Tokens, NDArray[np.int64]]) -> tuple[list[pd.DataFrame], int]:
+        return [find(*job) for find in finders.values()], len(job[0].forms)
+
+    with progress("Marking the text", starts[-1]) as advance:
+        for low, high in _batches(starts, parts, limits().memory // 50):
+            tokens, own_parts = read_tokens(session, ids[low:high]), parts[low:high]
+            jobs = (
+                (tokens.part(first, last), own_parts[first:last] - own_parts[first])
+                for first, last in _batches(tokens.starts, own_parts, JOB)
+            )
+            found = []
+            for frames, done in in_parallel(work, jobs):
+                found.append(frames)
+                advance(done)
+            for table, rows in zip(finders, zip(*found, strict=True), strict=True):
+                session.insert(table, pd.concat(rows))
+
+
+def span_rows(tokens: Tokens, first: NDArray[np.int64], end: NDArray[np.int64]) -> pd.DataFrame:
+    """The stretches `tokens.forms[first:end]` as article_id, first_position and last_position."""
+    article = np.searchsorted(tokens.starts, first, "right") - 1
+    start = tokens.starts[article]
+    return pd.DataFrame(
+        {
+            "article_id": tokens.article_ids[article],
+            "first_position": first - start,
+            "last_position": end - 1 - start,
+        }
+    )
+
+
+def _batches(starts: NDArray[np.int64], parts: NDArray[np.int64], size: int) -> Iterator[tuple[int, int]]:
+    """Stretches of articles with about `size` tokens each, that never split a part."""
+    firsts = np.flatnonzero(np.diff(parts, prepend=-1))
+    return pairwise([*firsts[np.unique(starts[firsts] // size, return_index=True)[1]].tolist(), len(parts)])
