@@ -20,7 +20,7 @@ class Loading(Settings):
         None, "Such as csv, json, lines or text. Default: by ending and content."
     )
     encoding: str | None = option(None, "Such as utf-8 or cp1250. Default: detected.")
-    date_order: str | None = option(None, "How to read 03/04/2019.", among="dmy mdy")
+    date_order: str | None = option(None, "How to read 03/04/2019.", among="dmy mdy ymd")
     skip_bad_rows: bool = option(False, "Keep unreadable rows in rejected_rows, and load the rest.")
     on_changed: str = option(
         "stop", "What to do when a known id comes with new text.", among="stop replace keep add"

@@ -182,7 +182,7 @@ class ArticleReader:
             return languages.code(stated)
         if self.lang is None:
             raise LexhouseError("it states no language, and the rows above it do not tell. Pass --lang.")
-        return languages.stray_language(text or "", self.lang)
+        return languages.Languages(self.lang, True).of([text or ""], [""])[0]
 
 
 def article_readers(paths: Sequence[str | Path], options: Loading) -> list[ArticleReader]:

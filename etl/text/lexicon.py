@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lexhouse.etl.text.lemmas import Form, Token, analyse
 from lexhouse.etl.text.pieces import END_BYTE, MAX_PIECES, TEXT_END, Pieces
 from lexhouse.etl.text.tagged_text import TaggedText
-from lexhouse.etl.text.tokenizer import normalised, split_chunk
+from lexhouse.etl.text.tokenizer import chunks_of, normalised, split_chunk
 from lexhouse.runtime.arrays import offsets
 from lexhouse.warehouse.session import Session
 from lexhouse.warehouse.tokens import GLUED, NEW_LINE, SPACE
@@ -79,7 +79,7 @@ class Lexicon:
         if chunk.isprintable():  # no space is
             known = self._plain.get
             return [known(each) or self._plain_id(each) for each in split_chunk(chunk, self.lang)]
-        parts = (map(self._plain_id, split_chunk(part, self.lang)) for part in chunk.split())
+        parts = (map(self._plain_id, split_chunk(part, self.lang)) for part in chunks_of(chunk))
         return [each for part in parts for each in (_OTHER_SPACE, *part)]
 
     def _plain_id(self, spelling: str) -> int:

@@ -1,12 +1,17 @@
 """A text that a file or a tagger has already cut into tokens."""
 
+import re
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 from operator import itemgetter
 
-from lexhouse.etl.text.lemmas import Token
+from lexhouse.etl.text.lemmas import Token, main_part
+from lexhouse.etl.text.tokenizer import split_chunk
 from lexhouse.warehouse.tokens import GLUED, NEW_LINE, SPACE
 
 _BREAKS = {GLUED: "", SPACE: " ", NEW_LINE: "\n"}
+_MARK_IN_WORD = re.compile(r"[-‐‑'’&.,:]\w")
+_GLUED_RUN = re.compile(re.escape(bytes([GLUED])) + b"+")
 
 
 @dataclass
@@ -22,3 +27,23 @@ class TaggedText:
         parts = [""] * (2 * len(self.tokens))
         parts[::2], parts[1::2] = map(_BREAKS.__getitem__, self.spacing), map(itemgetter(0), self.tokens)
         return "".join(parts).strip()
+
+    def with_our_tokens(self, lang: str, written: str | None = None) -> "TaggedText":
+        """With the pieces of one word, such as well - known or ca n't, joined as queries and plain text have them."""
+        if not _MARK_IN_WORD.search(written or self.written()):
+            return self
+        joined = TaggedText(self.tokens.copy(), self.spacing.copy())
+        for run in reversed(list(_GLUED_RUN.finditer(self.spacing, 1))):
+            first = run.start() - 1
+            forms = [token.form for token in self.tokens[first : run.end()]]
+            if not _MARK_IN_WORD.search(chunk := "".join(forms)):
+                continue
+            ours = {0, len(chunk), *accumulate(map(len, split_chunk(chunk, lang)))}
+            cuts = [at for at, end in enumerate(accumulate(map(len, forms), initial=0), first) if end in ours]
+            for start, end in reversed(list(pairwise(cuts))):
+                if len(parts := self.tokens[start:end]) > 1:
+                    main = main_part(parts[::-1])  # a compound is of the class of its last word
+                    form = "".join(part.form for part in parts)
+                    joined.tokens[start:end] = [Token(form, None, main.pos, main.tag)]
+                    del joined.spacing[start + 1 : end]
+        return joined

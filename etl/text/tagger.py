@@ -40,8 +40,7 @@ class Tagger:
                 if word.is_space:
                     spacing = max(spacing, SPACE)
                     continue
-                is_negated = "Neg" in word.morph.get("Polarity", [])
                 described = word.lemma_ or None, word.pos_ or None, word.tag_ or None
-                tagged[at].add(Token(word.text, *described, is_negated), spacing)
+                tagged[at].add(Token(word.text, *described), spacing)
                 spacing = SPACE if word.whitespace_ else GLUED
-        return tagged
+        return [each.with_our_tokens(self.lang) for each in tagged]

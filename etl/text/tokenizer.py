@@ -8,6 +8,8 @@ from functools import cache, lru_cache
 
 import regex
 
+from lexhouse.warehouse.accents import with_accent
+
 _LETTER = r"[\p{L}\p{N}\p{M}]"
 _END = rf"(?!{_LETTER})"
 _ABBREVIATIONS = {
@@ -15,10 +17,12 @@ _ABBREVIATIONS = {
     "it": "[Ss]ig|[Dd]ott|[Pp]rof|[Aa]vv",
     "cs": "tzv|např|atd|apod|tj|resp|Ing|Mgr|MUDr|JUDr|PhDr",
 }
+# Italian words whose apostrophe always stands for an accent, though some are words without one too.
+_ACCENTED = ("e", "perche", "poiche", "piu", "gia", "puo", "pero", "cosi", "cioe", "caffe")
 # A language's own tokens, tried first; and what may follow an apostrophe or hyphen inside its words.
 _OWN = {
     "en": rf"(?<={_LETTER}|\.)['’](?i:s|re|ve|ll|d|m){_END}",
-    "it": rf"(?i:e|po|mo|be|perche|poiche|piu|gia|puo|pero|cosi|cioe)['’]{_END}"
+    "it": rf"(?i:po|mo|be|{'|'.join(_ACCENTED)})['’]{_END}"
     rf"|(?!O['’]\p{{Lu}})\p{{L}}+['’](?={_LETTER})"
     # Before a quote or a space, only these: in 'ciao'" the apostrophe is a closing quote.
     rf"|(?i:[cdl]|un|(?:de|a|da|ne|su|co|que)ll|quest|nessun|senz|tutt|anch|sant)['’]",
@@ -29,10 +33,18 @@ _JOINERS = {
     "en": rf"[-‐‑&_]|['’](?!(?i:s|re|ve|ll|d|m){_END})",
     "cs": rf"[-‐‑](?!li{_END})|['’&_]",
 }
-_ACCENTED = {"e'": "è", "perche'": "perché", "poiche'": "poiché", "piu'": "più", "gia'": "già"}
-_ACCENTED |= {"puo'": "può", "pero'": "però", "cosi'": "così", "cioe'": "cioè", "caffe'": "caffè"}
 _ALWAYS_ACCENTED = regex.compile("(([ielrt]|on|es)tà|edì|ché)$")  # the dictionary lacks most of these
-_INVISIBLE = regex.compile(r"[\p{Cc}\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+# Control characters part words, except those that are Windows quotes and dashes read as Latin-1.
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0x200B], " ")
+_CONTROLS |= {byte: bytes([byte]).decode("cp1252") for byte in range(0x91, 0x98)}
+# Joiners and variation selectors are part of emoji and of some scripts' spelling, and unseen elsewhere.
+_INVISIBLE = regex.compile(
+    r"[\p{Cc}\p{Cf}--[\u200c\u200d\U000e0020-\U000e007f]]"
+    r"|(?<=^|[\p{Latin}\p{Cyrillic}\p{Greek}\p{P}])[\u200c\u200d\ufe00-\ufe0f]++(?!\u20e3)",
+    regex.V1,
+)
+# Ligatures, and letters in full width or in a mathematical font.
+_STYLED = regex.compile(r"[\ufb00-\ufb06ĳĲ０-９Ａ-Ｚａ-ｚ\U0001d400-\U0001d7ff]")
 _HAS_LETTER = regex.compile(r"[\p{L}\p{N}]")
 
 
@@ -50,11 +62,24 @@ def _pattern(lang: str) -> regex.Pattern[str]:
     return regex.compile("|".join(kind for kind in kinds if kind))
 
 
+def chunks_of(text: str) -> list[str]:
+    """The stretches between spaces, of which the zero-width space is one."""
+    return text.translate(_CONTROLS).split()
+
+
+def _plain(chunk: str) -> str:
+    """Without unseen characters, and with ligatures spelled out."""
+    if chunk.isascii() and chunk.isprintable():
+        return chunk
+    chunk = _INVISIBLE.sub("", chunk, concurrent=False)
+    return _STYLED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), chunk, concurrent=False)
+
+
 def split_chunk(chunk: str, lang: str) -> list[str]:
     """The tokens of a stretch of NFC text without spaces."""
-    if chunk.isalnum():
-        return [chunk]
-    visible = chunk if chunk.isprintable() else _INVISIBLE.sub("", chunk)
+    visible = _plain(chunk)
+    if visible.isalnum():
+        return [visible]
     # Letting go of the GIL would cost more than a chunk does.
     tokens = _pattern(lang).findall(visible, concurrent=False)
     # Citta' is one token, unless the apostrophe closes a quote that opened here.
@@ -67,22 +92,21 @@ def split_chunk(chunk: str, lang: str) -> list[str]:
 @lru_cache(10_000)
 def _with_accent(form: str) -> str | None:
     """The Italian word whose last accent is typed as an apostrophe, unless it is a word without it too."""
-    word = form.lower()
-    if word in _ACCENTED or not regex.fullmatch(r"\p{L}{2,}[aeiou]'", word):
-        return _ACCENTED.get(word)
+    word, accented = form.lower(), with_accent(form.lower())
+    if word[:-1] in _ACCENTED:
+        return accented
+    if not regex.fullmatch(r"\p{L}{2,}[aeiou]'", word):
+        return None
     from simplemma import is_known
 
     if is_known(form[:-1], "it"):
         return None
-    accented = unicodedata.normalize(
-        "NFC", word[:-1] + ("\u0301" if word.endswith(("che'", "tre'")) else "\u0300")
-    )
     return accented if _ALWAYS_ACCENTED.search(accented) or is_known(accented, "it") else None
 
 
 def normalised(form: str, lang: str) -> str:
     """The word for a form: lower-cased, with one apostrophe and one hyphen, and Italian E' as è."""
-    word = form.lower().replace("’", "'").replace("‐", "-").replace("‑", "-")
+    word = (_plain(form) or form).lower().replace("’", "'").replace("‐", "-").replace("‑", "-")
     return (lang == "it" and word.endswith("'") and _with_accent(word)) or word
 
 
@@ -92,7 +116,7 @@ def is_punctuation(form: str) -> bool:
 
 def split_text(text: str, lang: str) -> list[str]:
     return [
-        token for chunk in unicodedata.normalize("NFC", text).split() for token in split_chunk(chunk, lang)
+        token for chunk in chunks_of(unicodedata.normalize("NFC", text)) for token in split_chunk(chunk, lang)
     ]
 
 

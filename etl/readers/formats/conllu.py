@@ -79,7 +79,7 @@ def _add_sentence(text: TaggedText, body: list[tuple[int, str]]) -> None:
         if "." in cells[0]:
             continue
         lemma, pos, tag = (None if cell in ("_", "") else cell for cell in cells[2:5])
-        token = Token(cells[1], lemma, pos, tag, "Polarity=Neg" in cells[5])
+        token = Token(cells[1], lemma, pos, tag)
         if "-" not in cells[0] and int(cells[0]) <= range_end:
             if not has_part or (tokens[-1].pos in CLOSED and pos not in CLOSED | {"AUX"}):
                 tokens[-1] = token._replace(form=tokens[-1].form)
