@@ -1,0 +1,59 @@
+"""The limits of files that are read whole, and the wording of what can be wrong with one."""
+
+from importlib import import_module
+from types import ModuleType
+from weakref import WeakKeyDictionary
+
+from lexhouse.errors import LexhouseError
+from lexhouse.etl.readers.files import InputFile
+from lexhouse.runtime.messages import note
+
+MAX_DOCUMENT = 512 * 2**20  # bytes, unpacked
+_said: WeakKeyDictionary[InputFile, set[str]] = WeakKeyDictionary()
+
+
+def whole(file: InputFile, limit: int | None = None) -> bytes:
+    """The file's bytes, unless they are over the limit."""
+    limit = limit or MAX_DOCUMENT
+    with file.binary() as stream:
+        content = stream.read(limit + 1) if file.size <= limit else None
+    if content is None or len(content) > limit:
+        raise too_large(file, limit)
+    return content
+
+
+def start(file: InputFile, size: int) -> bytes:
+    """The file's first bytes."""
+    with file.binary() as stream:
+        return stream.read(size)
+
+
+def too_large(file: InputFile, limit: int) -> LexhouseError:
+    return LexhouseError(f"{file.name} is over the limit of {limit // 2**20:,} MiB, unpacked. Split it.")
+
+
+def damaged(file: InputFile, kind: str, cause: object) -> LexhouseError:
+    cause = str(cause)[:200].rstrip(".")
+    return LexhouseError(f"{file.name} is damaged, or is not {kind}: {cause}. Download or save it again.")
+
+
+def cut_short(file: InputFile, sign: str) -> LexhouseError:
+    return LexhouseError(f"{file.name} is cut short: {sign}. Download or save it again.")
+
+
+def library(name: str, file: InputFile) -> ModuleType:
+    """A library of the extra `formats`."""
+    try:
+        return import_module(name)
+    except ImportError:
+        raise LexhouseError(
+            f'Reading {file.name} needs {name}. In the lexhouse folder: pip install ".[formats]"'
+        ) from None
+
+
+def note_once(file: InputFile, message: str) -> None:
+    """A load reads a file more than once."""
+    said = _said.setdefault(file, set())
+    if message not in said:
+        said.add(message)
+        note(f"{file.name}: {message}")

@@ -1,0 +1,138 @@
+"""The layout of Nexis Uni, Lexis Advance and Lexis+, which ends each article with "End of Document"."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from lexhouse.etl.readers.documents import checks
+from lexhouse.etl.readers.documents.news_fields import (
+    add_field,
+    date_of,
+    miscount,
+    year_of,
+)
+from lexhouse.etl.readers.documents.nexis_fields import (
+    START,
+    is_closing,
+    is_heading,
+    is_length,
+    labelled,
+    nexis_row,
+    take_fields,
+)
+from lexhouse.etl.readers.documents.paragraphs import Gathered, opening, paragraphs
+from lexhouse.etl.readers.files import InputFile
+from lexhouse.etl.readers.rows import Row
+
+_END = re.compile(
+    r"(?i)end of document|ende des dokumente?s|dokumentende|fin d[ue] document|fine? (del )?documento"
+    r"|einde (van )?(het )?document|fim do documento|konec dokumentu"
+)
+_BODY = re.compile(r"Body|Text|Textkörper|Haupttext|Corps|Texte|Corpo|Testo|Cuerpo|Texto|Hoofdtekst|Tekst")
+_STATED = re.compile(r"[^\W\d]+ ?\((\d{1,3}(?:[,.]?\d{3})?)\)")  # Documents (10)
+_JOB = re.compile(r"[^:\d]{3,30}:\s*\d{6,12}")
+
+
+def is_uni(lines: list[str]) -> bool:
+    if _stated_on_cover(lines) is not None:
+        return True
+    marks = [at for at, line in enumerate(lines[:25]) if line == "Body" or ":\xa0" in line or is_length(line)]
+    if not marks or any(map(START.fullmatch, lines[: marks[0]])):
+        return False
+    signs = (
+        any(map(is_length, lines[:25])),
+        any(map(_BODY.fullmatch, lines[:25])),
+        any(":\xa0" in lines[at] for at in marks),
+        any(map(_END.fullmatch, lines)),
+    )
+    return sum(signs) >= 2 and any(map(date_of, lines[1 : marks[-1]]))
+
+
+def _stated_on_cover(lines: list[str]) -> int | None:
+    """The number of articles on a cover page, which stands under the job number."""
+    for at, line in enumerate(lines[:8]):
+        if (match := _STATED.fullmatch(line)) and any(map(_JOB.fullmatch, lines[:at])):
+            return int(re.sub(r"\D", "", match[1]))
+    return None
+
+
+def uni_rows(file: InputFile) -> Iterator[Row]:
+    stated, number = _stated_on_cover(opening(file)), 0
+    if stated is not None and "_doclist" in file.plain_name.name.lower():
+        return  # the cover of a download that has a file for each article
+    for number, article in enumerate(_articles(file), 1):
+        yield _row(number, article, has_cover=number == 1 and stated is not None)
+    if stated not in (None, number):
+        yield miscount(stated or 0, number)
+
+
+def _articles(file: InputFile) -> Iterator[list[str]]:
+    """Each article's paragraphs, without its end mark."""
+    article, has_ended, last = Gathered(file), False, ""
+    for paragraph in paragraphs(file):
+        if not (text := paragraph.strip()):
+            continue
+        last = paragraph
+        if len(text) < 30 and _END.fullmatch(text):
+            yield article
+            article, has_ended = Gathered(file), True
+        else:
+            article.add(text)
+    if not article:
+        return
+    # In a language that is not listed, the end mark is the last paragraph, which starts with a line break.
+    mark = article[-1]
+    if has_ended or len(mark) > 30 or ":" in mark or not (last[0] == "\n" or article.count(mark) > 1):
+        raise checks.cut_short(file, 'its last article has no "End of Document"')
+    yield from (list(each) for is_mark, each in groupby(article, mark.__eq__) if not is_mark)
+
+
+def _row(number: int, article: list[str], has_cover: bool) -> Row:
+    """Title, source, date, copyright, fields, "Body", the text, and then headings and more fields."""
+    length = next((at for at, each in enumerate(article) if is_length(each)), None)
+    body = _body_mark(article, length)
+    if body is None:
+        return Row(number, {"text": "\n\n".join(article)}, fault="the article has no length and no body.")
+    above = article[: body if length is None else min(length, body)]
+    dated = _date_line(above)
+    if dated is None or dated == 0:
+        return Row(number, {"text": "\n\n".join(article)}, fault="the article has no source and date line.")
+    titles = above[max(0, dated - 2) if has_cover else 0 : dated - 1]
+    fields = {"title": " ".join(" ".join(titles).split()), "source": " ".join(above[dated - 1].split())}
+    fields["date"] = date_of(above[dated]) or year_of(above[dated]) or ""
+    edition = re.search(r"(?<=[^\W\d]), (\D.*)|\n(.*)", above[dated].partition(fields["date"][:4])[2])
+    add_field(fields, "edition", edition[edition.lastindex or 0] if edition else "")
+    has_mark = body < len(article) and not labelled(article[body]) and len(article[body].split()) <= 2
+    take_fields(fields, article[dated + 1 : body], "edition")
+    text = article[body + has_mark :]
+    end = _text_end(text)
+    take_fields(fields, text[end:])
+    return nexis_row(number, fields, text[:end])
+
+
+def _body_mark(article: list[str], length: int | None) -> int | None:
+    """Where "Body" stands. In a language that is not listed, it is what follows the fields."""
+    if length is None:
+        return next((at for at, each in enumerate(article) if at > 1 and _BODY.fullmatch(each)), None)
+    after = range(length + 1, min(len(article), length + 20))
+    unlabelled = next((at for at in after if not labelled(article[at])), len(article))
+    if "Body" in article[after.start : after.stop]:  # a highlight may have several paragraphs
+        return article.index("Body", after.start)
+    return unlabelled
+
+
+def _date_line(above: list[str]) -> int | None:
+    """Sought upwards from the fields, since a cover and a title may have dates too."""
+    near = range(len(above) - 1, max(-1, len(above) - 10), -1)
+    places = [at for at in near if not labelled(above[at])]
+    return next((at for test in (date_of, year_of) for at in places if test(above[at])), None)
+
+
+def _text_end(text: list[str]) -> int:
+    """Where the text ends: at the first heading of what follows it, or at the fields that end the article."""
+    end = len(text)
+    while end and labelled(text[end - 1]) and is_closing(text[end - 1]):
+        end -= 1
+    if len(text) - end > 1 and end > 1 and text[end - 1].isalpha():  # "Classification", in any language
+        end -= 1
+    return next((at for at in range(end) if is_heading(text[at])), end)
