@@ -70,7 +70,7 @@ def year_of(line: str) -> str | None:
 def _iso(written: str) -> str | None:
     with suppress(LexhouseError):
         day, precision = DateReader(None, list).read(written)
-        return day and day.isoformat()[: 10 if precision == "day" else 7]
+        return day.isoformat()[: 10 if precision == "day" else 7] if day else None
     return None
 
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
+from operator import truediv
 from pathlib import PurePosixPath
 
 from lexhouse.errors import LexhouseError
@@ -34,7 +36,7 @@ def rows_of_parts(file: InputFile, rows: Callable[[InputFile], Iterator[Row]]) -
             yield Row(number, {"file": path}, fault=f"it includes {path}, which is not there.")
         else:
             yield from rows(part)
-        file.done = lambda share=number / len(parts): share  # type: ignore[misc]
+        file.done = partial(truediv, number, len(parts))
 
 
 def _included(file: InputFile, include: Element) -> InputFile | None:

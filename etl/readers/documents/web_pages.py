@@ -35,8 +35,8 @@ def page(file: InputFile) -> Element:
         root = html.document_fromstring(source.encode(errors="replace"), parser)
     except etree.LxmlError as error:
         raise checks.damaged(file, "an HTML page", error) from error
-    for error in parser.error_log.filter_from_fatals():  # the parser gave up, as it does past its depth
-        raise checks.damaged(file, "an HTML page", error.message)
+    for fatal in parser.error_log.filter_from_fatals():  # the parser gave up, as it does past its depth
+        raise checks.damaged(file, "an HTML page", fatal.message)
     return root
 
 

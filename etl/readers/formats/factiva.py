@@ -179,7 +179,7 @@ def _above_length(lines: list[str], is_marked: bool) -> Fields:
     fields = {"title": " ".join(lines[title].split())}
     add_field(fields, "section", lines[title - 1] if title else "")
     below = lines[title + 1 :]
-    authors = [line for line in below if isinstance(line, _Author)] or list(filter(is_byline, below))
+    authors = [line for line in below if (isinstance(line, _Author) if is_marked else is_byline(line))]
     if not authors and not is_marked:
         authors = [line for line in below[:1] if line.istitle()]
     add_field(fields, "author", "".join(authors[:1]))

@@ -171,7 +171,8 @@ def _sitting_fields(header: Element) -> Fields:
         fields["date"] = (date.get("when") or date.get("from") or "")[:10]
     for meeting in header.iterfind("*/{*}titleStmt/{*}meeting"):
         kinds = meeting.get("ana", "").split()
-        fields |= {"body": _CHAMBERS[kind] for kind in kinds if kind in _CHAMBERS}
+        for kind in _CHAMBERS.keys() & kinds:
+            fields["body"] = _CHAMBERS[kind]
         fields |= {
             kind: meeting.get("n") or words_in(meeting) for kind in _MEETINGS if f"#parla.{kind}" in kinds
         }

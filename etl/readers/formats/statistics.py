@@ -82,7 +82,7 @@ def _r_factor(codes: Any, attributes: Mapping[str, Any]) -> Any:
 
 
 def _r_labels(values: Any, attributes: Mapping[str, Any]) -> Any:
-    labels = attributes.get("labels")  # a named vector, which rdata makes an xarray
+    labels: Any = attributes.get("labels")  # a named vector, which rdata makes an xarray
     names = (
         dict(zip(labels.values, labels[labels.dims[0]].values, strict=True))
         if hasattr(labels, "dims")
