@@ -45,6 +45,8 @@ BELOW = label_table(
 _KNOWN = ABOVE | BELOW
 _FIELD = re.compile(r"([^\W\d_](?:[^\W\d]|[ -]){1,30}?)[ \xa0]?:(\s|$)")
 _LENGTH = re.compile(r"(?i)[^:]{2,30}:\s*\d[\d., \xa0]*(words?|wörter|mots|parole|woorden|pala[bv]ras|slov)")
+CORRECTED = "Correction Appended"
+_CAPTION = re.compile(r"(?i)(photo|foto|map|chart|drawing|graph)s?:")
 _NO_TITLE = re.compile(r"(?i)no headline in original")
 LINK = re.compile(
     r"(?i)link to (image|pdf)|pdf-file of this document|link zum pdf-dokument|original gesamtseiten-pdf"
@@ -72,9 +74,11 @@ def is_length(paragraph: str) -> bool:
 def take_fields(fields: Fields, found: Iterable[str], name: str = "note") -> None:
     """Paragraphs without a label go on with the field before them, or with `name`."""
     for paragraph in found:
+        if paragraph == CORRECTED:
+            continue
         if is_copyright(paragraph):
             name = "copyright"
-        elif field := labelled(paragraph):
+        elif (field := labelled(paragraph)) and (name != "graphic" or not _CAPTION.match(paragraph)):
             name, paragraph = field
         elif is_heading(paragraph):
             name, paragraph = field_name(paragraph, _KNOWN), ""
@@ -95,9 +99,20 @@ def nexis_row(number: int, fields: Fields, body: list[str]) -> Row:
         end = body.index("FULL TEXT") if "FULL TEXT" in body else 0
         add_field(fields, "abstract", " ".join(body[1:end]))
         body = body[end + 1 :]
+    captions = len(body)
+    while captions > 1 and _CAPTION.match(body[captions - 1]):
+        captions -= 1
+    add_field(fields, "graphic", " ".join(body[captions:]))
+    del body[captions:]
     if body and re.fullmatch(r"https?://\S+", body[-1]):
         fields["url"] = body.pop()
-    if not fields.get("title") or _NO_TITLE.fullmatch(fields["title"]):
+    fields["title"] = fields.get("title", "").removesuffix(f" - {CORRECTED}")
+    if not fields.get("date"):
+        # Nexis adds an article within days, unless it is from a back file, which the copyright's year shows.
+        added = date_of(fields.get("load_date", ""))
+        if added and added[:4] in fields.get("copyright", ""):
+            fields["date"], fields["date_from"] = added, "load_date"
+    if not fields["title"] or _NO_TITLE.fullmatch(fields["title"]):
         fields["title"] = fields.pop("headline", "")
     return article_row(number, fields, body)
 

@@ -4,14 +4,18 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from lexhouse.etl.readers.columns import folded
 from lexhouse.etl.readers.documents import checks
 from lexhouse.etl.readers.documents.news_fields import (
+    Fields,
     add_field,
     date_of,
+    is_copyright,
     miscount,
     year_of,
 )
 from lexhouse.etl.readers.documents.nexis_fields import (
+    CORRECTED,
     START,
     is_closing,
     is_heading,
@@ -29,6 +33,7 @@ _END = re.compile(
     r"|einde (van )?(het )?document|fim do documento|konec dokumentu"
 )
 _BODY = re.compile(r"Body|Text|Textkörper|Haupttext|Corps|Texte|Corpo|Testo|Cuerpo|Texto|Hoofdtekst|Tekst")
+_EDITION = re.compile(r"(?s)(?:(?<=[^\W\d]), |\n)(\D.*)")  # after the year: " Friday, Late Edition"
 _STATED = re.compile(r"[^\W\d]+ ?\((\d{1,3}(?:[,.]?\d{3})?)\)")  # Documents (10)
 _JOB = re.compile(r"[^:\d]{3,30}:\s*\d{6,12}")
 
@@ -61,7 +66,7 @@ def uni_rows(file: InputFile) -> Iterator[Row]:
     if stated is not None and "_doclist" in file.plain_name.name.lower():
         return  # the cover of a download that has a file for each article
     for number, article in enumerate(_articles(file), 1):
-        yield _row(number, article, has_cover=number == 1 and stated is not None)
+        yield _row(number, article)
     if stated not in (None, number):
         yield miscount(stated or 0, number)
 
@@ -87,27 +92,37 @@ def _articles(file: InputFile) -> Iterator[list[str]]:
     yield from (list(each) for is_mark, each in groupby(article, mark.__eq__) if not is_mark)
 
 
-def _row(number: int, article: list[str], has_cover: bool) -> Row:
+def _row(number: int, article: list[str]) -> Row:
     """Title, source, date, copyright, fields, "Body", the text, and then headings and more fields."""
     length = next((at for at, each in enumerate(article) if is_length(each)), None)
     body = _body_mark(article, length)
-    if body is None:
-        return Row(number, {"text": "\n\n".join(article)}, fault="the article has no length and no body.")
+    if not body or length == 0:
+        return Row(number, {"text": "\n\n".join(article)}, fault='the article has no length and no "Body".')
     above = article[: body if length is None else min(length, body)]
     dated = _date_line(above)
-    if dated is None or dated == 0:
-        return Row(number, {"text": "\n\n".join(article)}, fault="the article has no source and date line.")
-    titles = above[max(0, dated - 2) if has_cover else 0 : dated - 1]
-    fields = {"title": " ".join(" ".join(titles).split()), "source": " ".join(above[dated - 1].split())}
-    fields["date"] = date_of(above[dated]) or year_of(above[dated]) or ""
-    edition = re.search(r"(?<=[^\W\d]), (\D.*)|\n(.*)", above[dated].partition(fields["date"][:4])[2])
-    add_field(fields, "edition", edition[edition.lastindex or 0] if edition else "")
-    has_mark = body < len(article) and not labelled(article[body]) and len(article[body].split()) <= 2
-    take_fields(fields, article[dated + 1 : body], "edition")
+    notices = _first_notice(above) if dated is None else dated + 1
+    fields = _title_and_source(above[: dated or notices])
+    if dated:
+        fields["date"] = date_of(above[dated]) or year_of(above[dated]) or ""
+        edition = _EDITION.search(above[dated].partition(fields["date"][:4])[2])
+        add_field(fields, "edition", edition[1] if edition else "")
+    take_fields(fields, article[notices:body], "edition")
+    has_mark = body < len(article) and len(article[body].split()) <= 2 and article[body][-1].isalpha()
     text = article[body + has_mark :]
     end = _text_end(text)
     take_fields(fields, text[end:])
     return nexis_row(number, fields, text[:end])
+
+
+def _title_and_source(lines: list[str]) -> Fields:
+    """From all that stands above the date. A source may have a second line, such as a blog's name."""
+    start = 0
+    if len(lines) > 4:  # after a cover, whose list of articles starts with this one's title
+        listed = next((folded(line[2:])[:20] for line in lines if line.startswith("1.")), None)
+        start = len(lines) - (3 if folded(lines[-3])[:20] == listed or lines[-1][0] == "(" else 2)
+    lines = [" ".join(line.split()) for line in lines[start:]]
+    title, source, *more = lines if len(lines) > 1 else ["", *lines]
+    return {"title": title, "source": source, "source_detail": " ".join(more).strip("()")}
 
 
 def _body_mark(article: list[str], length: int | None) -> int | None:
@@ -123,9 +138,17 @@ def _body_mark(article: list[str], length: int | None) -> int | None:
 
 def _date_line(above: list[str]) -> int | None:
     """Sought upwards from the fields, since a cover and a title may have dates too."""
-    near = range(len(above) - 1, max(-1, len(above) - 10), -1)
-    places = [at for at in near if not labelled(above[at])]
+    near = range(len(above) - 1, max(0, len(above) - 10), -1)
+    places = [at for at in near if not labelled(above[at]) and not is_copyright(above[at])]
     return next((at for test in (date_of, year_of) for at in places if test(above[at])), None)
+
+
+def _first_notice(above: list[str]) -> int:
+    """Where the copyright and the fields start, in an article that has no date line."""
+    at = len(above)
+    while at > 2 and (labelled(line := above[at - 1]) or is_copyright(line) or line == CORRECTED):
+        at -= 1
+    return at
 
 
 def _text_end(text: list[str]) -> int:

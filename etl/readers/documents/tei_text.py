@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from lxml import etree
 
 from lexhouse.etl.readers.documents.safe_xml import Element, name_of
 from lexhouse.etl.text.lemmas import CLOSED, UNIVERSAL, Token
 from lexhouse.etl.text.tagged_text import TaggedText
-from lexhouse.etl.text.wrapping import unwrapped
+from lexhouse.etl.text.wrapping import is_wrapped, unwrapped
 from lexhouse.warehouse.tokens import GLUED, NEW_LINE, SPACE
 
 
@@ -21,11 +20,13 @@ def _tags(names: str) -> tuple[str, ...]:
 _ASIDES = _tags(
     "note fw del gap desc figDesc speaker kinesic vocal incident linkGrp spanGrp measureGrp index"
 )
-_BLOCKS = _tags("p ab head lg div item row sp stage trailer opener closer salute signed dateline label u")
+_BLOCKS = _tags(
+    "epigraph p ab head lg div item row sp stage trailer opener closer salute signed dateline label u"
+)
 _LINES = _tags("l cell")
 _READINGS = _tags("corr reg expan lem")
-# Private characters for the end of a block, of a verse, of a printed line, and of one inside a word.
-_BLOCK, _LINE, _PRINTED, _JOIN = "\ue000", "\ue001", "\ue002", "\ue003"
+# Private characters for the end of a <p>, another block, a verse, a printed line, and one inside a word.
+_PARAGRAPH, _BLOCK, _LINE, _PRINTED, _JOIN = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
 _CLOSING = set(",.;:!?)]")
 
 
@@ -45,7 +46,8 @@ def content(element: Element) -> tuple[str, TaggedText | None]:
 
 def _prose(element: Element) -> str:
     for block in element.iter(*_BLOCKS):
-        block.text, block.tail = _BLOCK + (block.text or ""), _BLOCK + (block.tail or "")
+        edge = _PARAGRAPH if name_of(block) == "p" else _BLOCK
+        block.text, block.tail = edge + (block.text or ""), edge + (block.tail or "")
     for segment in element.iter("{*}seg"):
         if name_of(segment.getparent()) == "u":  # a speech's paragraph
             segment.tail = _BLOCK + (segment.tail or "")
@@ -62,12 +64,13 @@ def _prose(element: Element) -> str:
     if _PRINTED in text:
         text = re.sub(f" ?{_PRINTED}[ {_PRINTED}]*", "\n", text).replace("¬\n", "")
         text = unwrapped(text).replace("\n", " ")
-    paragraphs = [re.sub(f" ?{_LINE}[ {_LINE}]*", "\n", each).strip() for each in text.split(_BLOCK)]
-    paragraphs = list(filter(None, paragraphs))
-    broken = sum(below[0].islower() and above[-1] not in ".!?" for above, below in pairwise(paragraphs))
-    if broken > max(5, 0.3 * len(paragraphs)):  # each printed line was marked up as a paragraph
-        return unwrapped("\n".join(paragraphs))
-    return "\n\n".join(paragraphs)
+    text = re.sub(f" ?{_PARAGRAPH}[ {_PARAGRAPH}]*", "\n", text)
+    if is_wrapped(text):  # each printed line was marked up as a paragraph
+        text = re.sub(f"[^{_BLOCK}{_LINE}]+", lambda run: unwrapped(run[0]), text)
+    paragraphs = (
+        re.sub(f" ?{_LINE}[ {_LINE}]*", "\n", each).strip() for each in re.split(f"[\n{_BLOCK}]", text)
+    )
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def _tagged(element: Element) -> TaggedText:
