@@ -11,12 +11,13 @@ demo: $(VENV)/.run
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n 2
 
-# mypy wants the package in a folder of its own name.
+# mypy and import-linter want the package in a folder of its own name.
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	links=$$(mktemp -d) && ln -s "$(CURDIR)" "$$links/lexhouse" && cd "$$links" && \
-	"$(abspath $(BIN))/mypy" --config-file lexhouse/pyproject.toml -p lexhouse; \
+	"$(abspath $(BIN))/mypy" --config-file lexhouse/pyproject.toml -p lexhouse && \
+	"$(abspath $(BIN))/lint-imports" --config lexhouse/pyproject.toml --no-cache; \
 	status=$$?; rm -r "$$links"; exit $$status
 
 $(BIN)/pip:

@@ -1,18 +1,23 @@
-"""Every setting, with its default and help, stated once for the CLI and Python.
+"""Every setting's default and limits, stated once for the CLI and Python. The verbs say what each means.
 
 The defaults are the papers'. This module imports nothing heavy, because `--help` reads it.
 """
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
 from lexhouse.errors import LexhouseError, unknown
 
+MAX_Q = 0.05  # a finding has a q under this
+
 S = TypeVar("S", bound="Settings")
 
 
-def option(default: Any, help: str, *, within: tuple[float, float] | None = None, among: str = "") -> Any:
+def option(
+    default: Any, help: str = "", *, within: tuple[float, float] | None = None, among: str = ""
+) -> Any:
     return field(default=default, metadata={"help": help, "within": within, "among": among.split()})
 
 
@@ -34,7 +39,7 @@ class Settings:
                 continue
             kind: Any = each.type
             if not isinstance(value, kind) and not (isinstance(value, int) and isinstance(0.5, kind)):
-                raise LexhouseError(f"{flag(each.name)} cannot be {value!r}. {each.metadata['help']}")
+                raise LexhouseError(f"{flag(each.name)} cannot be {value!r}.")
             if among and value not in among:
                 raise LexhouseError(f'{flag(each.name)} is one of {", ".join(among)}, not "{value}".')
             if within and not within[0] <= value <= within[1]:
@@ -42,14 +47,23 @@ class Settings:
                 raise LexhouseError(f"{flag(each.name)} must be from {low} to {high}, not {value}.")
 
 
-def take(kind: type[S], options: Mapping[str, Any]) -> S:
-    """The settings from those of `options` that belong to `kind`. None stands for the default."""
+def take(kind: type[S], *layers: Mapping[str, Any]) -> S:
+    """The settings of `kind` from mappings of options, of which a later one wins. None stands for not given."""
+    names = [each.name for each in fields(kind)]
     return kind(
-        **{
-            each.name: plain(options[each.name])
-            for each in fields(kind)
-            if options.get(each.name) is not None
-        }
+        **{name: plain(layer[name]) for layer in layers for name in names if layer.get(name) is not None}
+    )
+
+
+def listed(value: Any) -> list[Any]:
+    """An option that may repeat, as a list: from one value, several or None."""
+    return [value] if isinstance(value, str | os.PathLike) else [] if value is None else list(value)
+
+
+def split_at_commas(value: Any) -> list[str]:
+    """Like `listed`, for an option whose values may also be joined by commas."""
+    return list(
+        dict.fromkeys(part.strip() for each in listed(value) for part in each.split(",") if part.strip())
     )
 
 
@@ -66,83 +80,76 @@ def only(kind: type[S], options: Mapping[str, Any], command: str) -> S:
     return take(kind, options)
 
 
+COUNT, WINDOW, DIMENSIONS, EPOCHS = (1, 10**9), (1, 100), (1, 4096), (1, 10_000)
+POWER, SEED, WEIGHTS = (-2, 2), (0, 2**31 - 1), "linear flat"
+
+
 @dataclass(frozen=True)
 class Words(Settings):
     """What counts as a word."""
 
-    unit: str = option("form", "Count forms or lemmas.", among="form lemma")
-    keep_case: bool = option(False, "Keep Stato apart from stato.")
-    open_class: bool = option(False, "Drop function words and punctuation.")
+    unit: str = option("form", among="form lemma")
+    keep_case: bool = option(False)
+    open_class: bool = option(False)
 
 
 @dataclass(frozen=True)
 class Alignment(Settings):
-    days: int = option(3, "Most days between two paired articles.", within=(0, 36_500))
-    threshold: float = option(0.185, "Lowest tf-idf cosine for a pair.", within=(0.01, 1))
-
-
-MIN_COUNT: dict[str, Any] = {"help": "Fewest occurrences for a word to get a vector.", "within": (1, 10**9)}
-WINDOW: dict[str, Any] = {"help": "Context words on each side.", "within": (1, 100)}
-DIMENSIONS: dict[str, Any] = {
-    "help": "Length of the vectors; a count space is reduced by SVD.",
-    "within": (1, 4096),
-}
-COLUMNS: dict[str, Any] = {"help": "Context columns to keep.", "within": (1, 10**9)}
-WEIGHTS: dict[str, Any] = {"help": "Whether nearer words weigh more.", "among": "linear flat"}
-POWER: dict[str, Any] = {"help": "Power of the singular values.", "within": (-2, 2)}
-SEED: dict[str, Any] = {"help": "Seed of the random numbers.", "within": (0, 2**31 - 1)}
+    days: int = option(3, within=(0, 36_500))
+    threshold: float = option(0.185, within=(0.01, 1))
 
 
 @dataclass(frozen=True)
-class SkipGram(Settings):
-    min_count: int = option(3, **MIN_COUNT)
-    window: int = option(5, **WINDOW)
-    dimensions: int = option(128, **DIMENSIONS)
-    epochs: int = option(15, "Passes over the text.", within=(1, 10_000))
-    negatives: int = option(5, "Negative samples.", within=(1, 100))
-    sample: float = option(1e-4, "Subsampling threshold; 0 keeps every token.", within=(0, 1))
-    rate: float = option(0.05, "First learning rate.", within=(1e-4, 0.5))
-    engine: str = option("native", "Our kernel, or the paper's reference.", among="native gensim")
-    seed: int = option(1, **SEED)
+class Seeded(Settings):
+    seed: int = option(1, within=SEED)
+
+
+@dataclass(frozen=True)
+class SkipGram(Seeded):
+    min_count: int = option(3, within=COUNT)
+    window: int = option(5, within=WINDOW)
+    dimensions: int = option(128, within=DIMENSIONS)
+    epochs: int = option(15, within=EPOCHS)
+    negatives: int = option(5, within=(1, 100))
+    sample: float = option(1e-4, within=(0, 1))
+    rate: float = option(0.05, within=(1e-4, 0.5))
+    engine: str = option("native", among="native gensim")
 
 
 @dataclass(frozen=True)
 class Hal(Settings):
-    min_count: int = option(2, **MIN_COUNT)
-    window: int = option(5, **WINDOW)
-    weights: str = option("linear", **WEIGHTS)
-    columns: int | None = option(None, **COLUMNS)
+    min_count: int = option(2, within=COUNT)
+    window: int = option(5, within=WINDOW)
+    weights: str = option("linear", among=WEIGHTS)
+    columns: int | None = option(None, within=COUNT)
 
 
 @dataclass(frozen=True)
-class Coals(Settings):
-    min_count: int = option(2, **MIN_COUNT)
-    window: int = option(4, **WINDOW)
-    weights: str = option("linear", **WEIGHTS)
-    columns: int = option(14_000, **COLUMNS)
-    dimensions: int | None = option(None, **DIMENSIONS)
-    power: float = option(0.0, **POWER)
-    seed: int = option(1, **SEED)
+class Coals(Seeded):
+    min_count: int = option(2, within=COUNT)
+    window: int = option(4, within=WINDOW)
+    weights: str = option("linear", among=WEIGHTS)
+    columns: int = option(14_000, within=COUNT)
+    dimensions: int | None = option(None, within=DIMENSIONS)
+    power: float = option(0.0, within=POWER)
 
 
 @dataclass(frozen=True)
-class Lsa(Settings):
-    min_count: int = option(2, **MIN_COUNT)
-    dimensions: int = option(300, **DIMENSIONS)
-    power: float = option(1.0, **POWER)
-    seed: int = option(1, **SEED)
+class Lsa(Seeded):
+    min_count: int = option(2, within=COUNT)
+    dimensions: int = option(300, within=DIMENSIONS)
+    power: float = option(1.0, within=POWER)
 
 
 @dataclass(frozen=True)
-class Ppmi(Settings):
-    min_count: int = option(2, **MIN_COUNT)
-    window: int = option(5, **WINDOW)
-    weights: str = option("linear", **WEIGHTS)
-    smoothing: float = option(0.75, "Power of the context counts.", within=(0, 1))
-    columns: int | None = option(None, **COLUMNS)
-    dimensions: int | None = option(None, **DIMENSIONS)
-    power: float = option(0.5, **POWER)
-    seed: int = option(1, **SEED)
+class Ppmi(Seeded):
+    min_count: int = option(2, within=COUNT)
+    window: int = option(5, within=WINDOW)
+    weights: str = option("linear", among=WEIGHTS)
+    smoothing: float = option(0.75, within=(0, 1))
+    columns: int | None = option(None, within=COUNT)
+    dimensions: int | None = option(None, within=DIMENSIONS)
+    power: float = option(0.5, within=POWER)
 
 
 Method = SkipGram | Hal | Coals | Lsa | Ppmi
@@ -156,44 +163,33 @@ METHODS: dict[str, type[Method]] = {
 
 
 @dataclass(frozen=True)
+class Evidence(Settings):
+    """What counts as evidence: the options of a design."""
+
+    group_by: str | None = option(None)
+    keep_boilerplate: bool = option(False)
+
+
+@dataclass(frozen=True)
 class Comparing(Settings):
-    align: bool | None = option(
-        None, "Use only aligned articles. Default: for two sides, if 10% of each pairs up."
-    )
-    update_epochs: int = option(5, "Passes over B.", within=(1, 10_000))
-    group_by: str | None = option(None, "A field, such as speaker, whose values are the unit of evidence.")
-    keep_boilerplate: bool = option(False, "Do not leave out captions, credits and other page furniture.")
+    align: bool | None = option(None)
+    update_epochs: int = option(5, within=EPOCHS)
 
 
 @dataclass(frozen=True)
-class Calibration(Settings):
-    rounds: int = option(
-        4, "Shuffles, each run once as it is and once with planted changes.", within=(1, 1000)
-    )
-    seed: int = option(1, **SEED)
+class Calibration(Seeded):
+    rounds: int = option(4, within=(1, 1000))
 
 
 @dataclass(frozen=True)
-class Classification(Settings):
-    folds: int = option(10, "Folds of the cross-validation.", within=(2, 100))
-    group_by: str | None = option(None, "A field whose groups stay in one fold. Default: the comparison's.")
-    seed: int = option(1, **SEED)
+class Classification(Seeded):
+    folds: int = option(10, within=(2, 100))
+    group_by: str | None = option(None)
 
 
-COMPARE = (Comparing, Alignment, Words, SkipGram)
-MEASURES = ("procrustes", "local", "rsa", "overlap")
-PLOTS = (
-    *("differences", "cloud-a", "cloud-b", "gap-shift", "hotspots"),
-    *("distances-before", "distances-after", "distances-difference", "sources", "omissions", "pairs"),
-)
-
-
-def measures(asked: Sequence[str]) -> list[str]:
-    names = [name.strip().lower() for each in asked for name in each.split(",")]
-    for name in names:
-        if name not in (*MEASURES, "all"):
-            raise unknown("measure", name, MEASURES)
-    return list(MEASURES) if "all" in names else names
+@dataclass(frozen=True)
+class Periods(Settings):
+    every: str | None = option(None, among="decade year quarter month")
 
 
 RG_CS_LABEL = (

@@ -9,7 +9,7 @@ from sklearn.svm import LinearSVC
 
 from lexhouse.analysis.contexts import classification, comparison
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.lookup import describe_comparison
+from lexhouse.warehouse.spelling import describe_comparison
 
 
 def main():

@@ -1,7 +1,7 @@
 """Pairing articles that tell the same story: close in date, and similar in tf-idf."""
 
-from collections.abc import Iterator
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -9,32 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from lexhouse.runtime.arrays import row_lengths
 from lexhouse.runtime.progress import progress
 from lexhouse.runtime.resources import in_parallel, require_memory
+from lexhouse.schema.parts.alignments import ALIGNMENT
 from lexhouse.settings import Alignment, Words, take
-from lexhouse.warehouse import runs
-from lexhouse.warehouse.alignments import Aligned
-from lexhouse.warehouse.article_terms import article_terms
+from lexhouse.warehouse import alignments, results, runs, subcorpora
+from lexhouse.warehouse.article_terms import article_terms, tf_idf
 from lexhouse.warehouse.database import Database
+from lexhouse.warehouse.inputs import Inputs
 from lexhouse.warehouse.session import Session
-from lexhouse.warehouse.text import Text, read_text
-from lexhouse.warehouse.tokens import member_ids
+from lexhouse.warehouse.text import read_text
+from lexhouse.warehouse.tokens import choose_articles, member_ids
 
-OTHER_THRESHOLDS = (0.1, 0.15, 0.185, 0.25, 0.3, 0.4, 0.5)
+OTHER_THRESHOLDS = (0.1, 0.15, Alignment.threshold, 0.25, 0.3, 0.4, 0.5)
 BLOCK = 128
+ROUNDING = 1e-6  # so that single precision cannot lose a copy at a threshold of 1
 Pairs = tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float32]]
-
-
-def tf_idf(text: Text) -> csr_array:
-    """Unit rows of (1 + ln tf) · (1 + ln((1 + n) / (1 + df)))."""
-    matrix = article_terms(text.words, text.starts, len(text.vocabulary))
-    idf = 1 + np.log((1 + len(text)) / (1 + matrix.count_nonzero(axis=0)))
-    np.log(matrix.data, out=matrix.data)
-    matrix.data += 1
-    matrix.data *= idf.astype(np.float32)[matrix.indices]
-    matrix.data /= np.repeat(row_lengths(matrix).astype(np.float32), np.diff(matrix.indptr))
-    return matrix
 
 
 def similar_pairs(
@@ -64,90 +54,104 @@ def similar_pairs(
             yield pairs
 
 
-def plan(
-    session: Session,
-    a: str,
-    b: str,
-    name: str,
-    options: dict[str, Any],
-    keep_boilerplate: bool,
-    replace: bool,
-    inherit: bool = False,
-) -> runs.Run:
-    """The run for an alignment. With `inherit`, options not given are those of an earlier one of A and B."""
+@dataclass
+class Aligned:
+    """An alignment on its way into the warehouse. A comparison stores it in its own transaction."""
+
+    run: runs.Run
+    kept: NDArray[np.int32]  # the ids of the articles in some pair
+    tables: dict[str, Any]  # empty if it is stored already
+
+    def store(self, session: Session) -> results.Result | None:
+        """If another process has just stored the same alignment, that one is shared."""
+        if not self.tables:
+            return results.find(session, ALIGNMENT, self.run.name)
+        return self.run.twin(session) or self.run.store(session, self.tables)
+
+
+def align(database: Database, a: str, b: str, name: str | None, options: Mapping[str, Any]) -> str:
+    """Make and store the alignment of two subcorpora, and return its name."""
+    with database.read() as session:
+        a, b = subcorpora.resolve_sides(session, [a, b])
+        run = plan(session, "align", a, b, name or f"{a}-vs-{b}", options)
+        alignments.refuse_other_sides(session, run)
+    if (aligned := pair_up(database, run)).tables:
+        with database.write() as session:
+            aligned.store(session)
+    return run.name
+
+
+def plan(session: Session, command: str, a: str, b: str, name: str, options: Mapping[str, Any]) -> runs.Run:
+    """The run for an alignment. For `compare`, the options not given are those of an earlier one of A and B."""
     earlier = [
-        run
-        for run in runs.live_results(session, "kind = 'alignment'")
-        if inherit and (run["settings"]["a"], run["settings"]["b"]) in ((a, b), (b, a))
+        each
+        for each in results.live(session, "kind = ? and ? = 'compare'", ALIGNMENT.name, command)
+        if {each.settings["a"], each.settings["b"]} == {a, b}
     ]
-    preferred = [run for run in earlier if run["name"] == name] or [
-        run for run in earlier if run["command"] == "align"
+    preferred = [each for each in earlier if each.name == name] or [
+        each for each in earlier if each.command == "align"
     ]
-    for key in ("days", "threshold") if preferred else ():
-        options[key] = preferred[-1]["settings"][key] if options.get(key) is None else options[key]
-    settings = {"a": a, "b": b, **asdict(take(Alignment, options)), "keep_boilerplate": keep_boilerplate}
-    inputs = runs.Inputs([a, b], boilerplate=not keep_boilerplate, classes=True)
-    return runs.Run("compare" if inherit else "align", settings, "alignment", name, inputs, replace)
+    chosen = take(Alignment, preferred[-1].settings if preferred else {}, options)
+    settings = {"a": a, "b": b, "keep_boilerplate": bool(options["keep_boilerplate"])}
+    inputs = Inputs([a, b], boilerplate=not settings["keep_boilerplate"], classes=True, dates=True)
+    return runs.Run(command, ALIGNMENT, name, settings, [chosen], inputs, replace=options["replace"])
 
 
-def align(database: Database, run: runs.Run) -> Aligned:
+def pair_up(database: Database, run: runs.Run) -> Aligned:
+    """The alignment that `run` describes: the stored one, or else a new one that is not stored yet."""
     settings = run.settings
     with database.read() as session:
-        if run.is_done(session):
+        if run.reusable(session):
             query = "select distinct unnest([article_a, article_b]) from alignments where comparison = ?"
-            return Aligned(run, next(session.arrays(query, run.name)))
+            return Aligned(run, next(session.arrays(query, run.name)), {})
         sides = [member_ids(session, settings[side]) for side in "ab"]
         ids, n_a = np.concatenate(sides), len(sides[0])
-        dated, day = session.arrays(
-            "select article_id, published - date '1970-01-01' from articles where published_precision = 'day'"
+        choose_articles(session, ids)
+        (days,) = session.arrays(
+            """select case when published_precision = 'day' then published - date '1970-01-01' end::double
+               from chosen join articles using (article_id) order by place"""
         )
-        day_of = np.full(max(ids.max(), dated.max(initial=0)) + 1, np.nan)
-        day_of[dated] = day
-        days = day_of[ids]
-        can_pair = not (np.isnan(days[:n_a]).all() or np.isnan(days[n_a:]).all())
-        if can_pair:
+        pairs: Iterator[Pairs] = iter(())
+        if not (np.isnan(days[:n_a]).all() or np.isnan(days[n_a:]).all()):
             words = Words(open_class=True)
-            vectors = tf_idf(
-                read_text(session, ids, words, boilerplate=settings["keep_boilerplate"], titles=False)
-            )
-    thresholds = np.unique([*OTHER_THRESHOLDS, settings["threshold"]])
+            text = read_text(session, ids, words, boilerplate=settings["keep_boilerplate"], titles=False)
+            vectors = tf_idf(article_terms(text.words, text.starts, len(text.vocabulary)))
+            floor = min(*OTHER_THRESHOLDS, settings["threshold"]) - ROUNDING
+            pairs = similar_pairs(vectors, days, n_a, settings["days"], floor)
+    return _tabulate(run, pairs, ids, np.arange(len(ids)) >= n_a, np.isnan(days))
+
+
+def _tabulate(
+    run: runs.Run,
+    pairs: Iterator[Pairs],
+    ids: NDArray[np.int32],
+    in_b: NDArray[np.bool_],
+    is_undated: NDArray[np.bool_],
+) -> Aligned:
+    """Keep the pairs that reach the run's threshold, and count what other thresholds would keep."""
+    thresholds = np.unique([*OTHER_THRESHOLDS, run.settings["threshold"]])
+    bars, chosen = thresholds - ROUNDING, int(np.searchsorted(thresholds, run.settings["threshold"]))
     counts, best = np.zeros(len(thresholds), np.int64), np.zeros(len(ids))
     found: list[Pairs] = [(ids[:0], ids[:0], np.zeros(0, np.float32))]
-    bars = thresholds - 1e-6  # so that single precision cannot lose a copy at a threshold of 1
-    chosen = int(np.searchsorted(thresholds, settings["threshold"]))
-    for one, other, cosine in (
-        similar_pairs(vectors, days, n_a, settings["days"], bars[0]) if can_pair else ()
-    ):
+    for one, other, cosine in pairs:
         counts += (cosine[:, None] >= bars).sum(0)
         require_memory(60 * counts[chosen], f"Keeping over {counts[chosen]:,} aligned pairs")
         np.maximum.at(best, np.concatenate([one, other]), np.tile(cosine, 2).astype(float))
         is_pair = cosine >= bars[chosen]
         found.append((ids[one[is_pair]], ids[other[is_pair]], cosine[is_pair].clip(max=1)))
-    parts = slice(0, n_a), slice(n_a, None)
-    kept = np.array([(best[part, None] >= bars).sum(0) for part in parts])
-    sizes, undated = (
-        np.array([len(side) for side in sides]),
-        np.array([np.isnan(days[part]).sum() for part in parts]),
-    )
+    article_a, article_b, similarity = map(np.concatenate, zip(*found, strict=True))
+    kept = np.array([(best[side, None] >= bars).sum(0) for side in (~in_b, in_b)])
+    sizes, undated = np.bincount(in_b), np.bincount(in_b[is_undated], minlength=2)
+    sides = {"side": ["a", "b"], "subcorpus": [run.settings["a"], run.settings["b"]], "articles": sizes}
+    sides |= {"kept": kept[:, chosen], "unpaired": sizes - kept[:, chosen] - undated, "undated": undated}
     tables = {
-        "alignments": dict(
-            zip(
-                ("article_a", "article_b", "similarity"),
-                map(np.concatenate, zip(*found, strict=True)),
-                strict=True,
-            )
-        ),
+        "alignments": {"article_a": article_a, "article_b": article_b, "similarity": similarity},
         "alignment_thresholds": {
             "threshold": thresholds,
             "pairs": counts,
             "kept_a": kept[0],
             "kept_b": kept[1],
         },
-        "alignment_sides": {
-            "side": ["a", "b"],
-            "subcorpus": [settings["a"], settings["b"]],
-            "articles": sizes,
-        }
-        | {"kept": kept[:, chosen], "unpaired": sizes - kept[:, chosen] - undated, "undated": undated},
+        "alignment_sides": sides,
     }
     return Aligned(run, ids[best >= bars[chosen]], tables)

@@ -6,6 +6,8 @@ from lexhouse.errors import LexhouseError
 from lexhouse.etl.load import load
 from lexhouse.etl.options import Loading
 from lexhouse.runtime.atomic import scratch_folder
+from lexhouse.schema.parts.comparisons import COMPARISON
+from lexhouse.warehouse import results
 from lexhouse.warehouse.database import Database
 
 ERAS = ("1901-1960", "1961-today")
@@ -22,7 +24,8 @@ def speeches() -> pd.DataFrame:
     )
 
 
-def load_demo(database: Database) -> None:
+def load_demo(database: Database) -> bool:
+    """Load the speeches. Returns whether the warehouse has the demo's comparison by an earlier method."""
     if database.path.exists():
         with database.read() as session:
             if session.value("select count(*) from articles where source not in ?", list(ERAS)):
@@ -32,3 +35,6 @@ def load_demo(database: Database) -> None:
     with scratch_folder() as folder:
         speeches().to_parquet(folder / "state-of-the-union.parquet")
         load(database, [folder / "state-of-the-union.parquet"], Loading(lang="en"))
+    with database.read() as session:
+        earlier = results.find(session, COMPARISON, "demo")
+    return earlier is not None and earlier.method_version != COMPARISON.version

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -25,7 +26,7 @@ from lexhouse.runtime.progress import progress
 from lexhouse.warehouse import subcorpora
 from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.removal import delete_articles
-from lexhouse.warehouse.runs import Run, next_id
+from lexhouse.warehouse.runs import next_id, record
 from lexhouse.warehouse.session import Session
 
 OUTCOMES = ["added", "already_there", "replaced", "empty", "undated", "rejected"]
@@ -39,7 +40,7 @@ def load(database: Database, paths: Sequence[str | Path], options: Loading) -> p
         for readers in groups:
             settle_language(readers)
         tagger = Tagger(options.tagger) if options.tagger else None
-        run = Run("load", {"files": [readers[0].label for readers in groups]} | asdict(options))
+        settings, started = {"files": [readers[0].label for readers in groups]} | asdict(options), time.time()
         database.create()
         with database.write() as session:
             session.expect_bulk()
@@ -49,7 +50,7 @@ def load(database: Database, paths: Sequence[str | Path], options: Loading) -> p
                     "Loading", sum(each.file.size for group in groups for each in group)
                 ) as advance:
                     summary = [loader.read(readers, advance) for readers in groups]
-                loader.finish(run)
+                loader.finish(settings, started)
     except LexhouseError as error:
         raise LexhouseError(f"{error}\nNothing was loaded.") from error
     return pd.DataFrame(summary)
@@ -233,7 +234,7 @@ class _Loader:
             if self.counts[count]:
                 note(f"{label}: {counted(self.counts[count], 'row')} {message}.")
 
-    def finish(self, run: Run) -> None:
+    def finish(self, settings: dict[str, object], started: float) -> None:
         self.writer.flush()
         delete_articles(self.session, self.replaced)
         self._store_rejected()
@@ -249,6 +250,6 @@ class _Loader:
             marks.refresh(self.session, sorted(self.touched))
             subcorpora.refresh(self.session)
             sources.note_lookalikes(self.session, self.touched)
-            run.record(self.session)
+            record(self.session, "load", settings, started)
         articles, tokens = self.session.rows("select count(*), coalesce(sum(n_tokens), 0) from articles")[0]
         note(f"The warehouse holds {counted(articles, 'article')} and {counted(tokens, 'token')}.")

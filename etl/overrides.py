@@ -6,7 +6,7 @@ from lexhouse.errors import LexhouseError
 from lexhouse.etl.readers.lists import read_lemmas, read_words
 from lexhouse.etl.text import languages
 from lexhouse.etl.text.tokenizer import normalised
-from lexhouse.warehouse import runs
+from lexhouse.warehouse import results, runs
 from lexhouse.warehouse.session import Session
 
 File = str | Path | None
@@ -53,5 +53,5 @@ def override(
             session.insert("class_overrides", {"word": words}, lang=lang, is_open_class=is_open)
     files = {"lemmas": lemmas, "function_words": function_words, "content_words": content_words}
     names = {key: path and Path(path).name for key, path in files.items()}
-    runs.Run("override", names | {"lang": lang, "clear": clear}).record(session)
-    runs.refresh_staleness(session)
+    runs.record(session, "override", names | {"lang": lang, "clear": clear})
+    results.refresh_staleness(session)

@@ -11,7 +11,7 @@ from lexhouse.errors import LexhouseError, unknown
 from lexhouse.etl import marks
 from lexhouse.runtime.messages import counted, note
 from lexhouse.warehouse import subcorpora
-from lexhouse.warehouse.runs import Run
+from lexhouse.warehouse.runs import record
 from lexhouse.warehouse.session import Session
 
 SHOWN = 8
@@ -69,7 +69,7 @@ def rename(session: Session, old: str, new: str) -> pd.DataFrame:
         note(f'The condition of the subcorpus "{name}" still names "{old}". Redefine it with --replace.')
     marks.refresh(session, [new])
     subcorpora.refresh(session)
-    Run("rename", {"old": old, "new": new}).record(session)
+    record(session, "rename", {"old": old, "new": new})
     return session.frame(
         "select source, ? as moved, count(*) as articles from articles where source = ? group by source",
         moved,

@@ -1,32 +1,55 @@
-"""Printing a text in place of a plain table."""
+"""Printing what a verb returned."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from itertools import groupby, zip_longest
-from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from lexhouse.report.table import layout, say
+from lexhouse.errors import unknown
+from lexhouse.report.columns import say, show
+from lexhouse.report.sections import printer
+from lexhouse.runtime.messages import counted, note
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.session import Session
 
-if TYPE_CHECKING:
-    from pyarrow import Table
+BOILERPLATE_SHOWN = 40
 
 
-def neighbors(_: Session, table: Table) -> list[str]:
-    """The spaces side by side."""
-    header, columns = ["rank"], [sorted(set(table["rank"].to_pylist()))]
-    for space, rows in groupby(table.to_pylist(), itemgetter("space")):
-        header += [space, "cosine"]
-        columns += map(list, zip(*map(itemgetter("word", "similarity"), rows), strict=True))
-    return layout(header, zip_longest(*columns))
+def print_result(
+    path: Path, verb: str, result: Any, given: dict[str, Any], format: str = "table", part: str | None = None
+) -> None:
+    """`given` has the verb's arguments. The warehouse is closed before anything is printed: a pager may wait."""
+    if verb == "demo":
+        from lexhouse.report.sections.comparison import summary
+
+        with Database(path).read() as session:
+            lines = summary(session, "demo")
+        say(*lines, "", f"The report: {result.resolve()}")
+    elif verb == "report":
+        say(str(result.resolve()))
+    elif verb == "export":
+        note(f"Wrote {counted(result, 'row')} to {given['output']}.")
+    elif isinstance(result, Path):
+        note(f"Wrote {result}.")
+    elif isinstance(result, str):
+        say(result)
+    elif format == "lucene":
+        from lexhouse.report.export.lucene import lucene
+
+        say(lucene(result))
+    elif format == "table" and not part and (text := printer(verb)):
+        with Database(path).read() as session:
+            lines = text(session, result)
+        say(*lines)
+    elif result is not None:
+        show(_rows(verb, result, format, part), format)
 
 
-def tell(path: Path, text: Callable[..., list[str]], *arguments: Any) -> None:
-    """Print the lines of `text(session, *arguments)`, after closing the file: a pager may keep us waiting."""
-    with Database(path).read() as session:
-        lines = text(session, *arguments)
-    say(*lines)
+def _rows(verb: str, result: Any, format: str, part: str | None) -> Any:
+    if isinstance(result, dict):
+        if part is not None and part not in result:
+            raise unknown("part", part, result)
+        return result[part or next(iter(result))]
+    if format == "table" and verb == "runs":
+        return result.drop(columns=["settings", "versions"])
+    if format == "table" and verb == "boilerplate" and len(result) > BOILERPLATE_SHOWN:
+        note(f"The first {BOILERPLATE_SHOWN} of {len(result):,} rows. --format csv prints all.")
+        return result.head(BOILERPLATE_SHOWN)
+    return result

@@ -56,3 +56,14 @@ def _squares(values: NDArray[np.float32], pointers: NDArray[np.int64]) -> NDArra
 def unit_rows(matrix: NDArray[np.floating]) -> NDArray[Any]:
     """A dense matrix with each row scaled to length 1. A row of zeros stays so."""
     return matrix / np.maximum(np.linalg.norm(matrix, axis=-1, keepdims=True), 1e-30)
+
+
+def nearest(
+    unit: NDArray[np.floating], rows: NDArray[np.integer], k: int
+) -> tuple[NDArray[np.intp], NDArray[Any]]:
+    """For these rows of a matrix of unit rows, the k others with the highest cosine, and those cosines; best first."""
+    cosines, k = unit[rows] @ unit.T, min(k, len(unit) - 1)
+    cosines[np.arange(len(rows)), rows] = -np.inf
+    best = np.argpartition(cosines, -k)[:, len(unit) - k :]
+    best = np.take_along_axis(best, np.argsort(-np.take_along_axis(cosines, best, 1)), 1)
+    return best, np.take_along_axis(cosines, best, 1)

@@ -2,9 +2,8 @@
 
 import os
 import re
-import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from lexhouse.errors import LexhouseError
 from lexhouse.runtime.atomic import replacing, scratch_folder
 from lexhouse.runtime.messages import note
 from lexhouse.runtime.resources import limits
+from lexhouse.runtime.turns import turn
 from lexhouse.schema import install
 from lexhouse.warehouse.session import Session, literal, quoted
 
@@ -22,15 +22,22 @@ from lexhouse.warehouse.session import Session, literal, quoted
 STORAGE_VERSION = "v1.4.0"
 # Once `compact` has put a new file at the path, the log beside it is that file's: closing must not delete it.
 _LEAVE_LOG = "pragma disable_checkpoint_on_shutdown"
-# One process cannot have a file open for reading and for writing at once.
-_turn = threading.RLock()
+# The same for every connection, as DuckDB demands of those that share a file.
+_CONFIG: dict[str, Any] = {
+    "storage_compatibility_version": STORAGE_VERSION,
+    "autoinstall_known_extensions": False,
+    "python_enable_replacements": False,
+}
 
 
 class Database:
-    """A path to a warehouse. It is open only inside `read()` and `write()`."""
+    """A path to a warehouse. It is open only inside `read()` and `write()`.
 
-    def __init__(self, path: Path) -> None:
-        self.path = path.expanduser().resolve()
+    `complete` fills what an older format lacks and SQL cannot derive, in the transaction that upgrades the file.
+    """
+
+    def __init__(self, path: Path, complete: Callable[[Session], None] = lambda _: None) -> None:
+        self.path, self._complete = path.expanduser().resolve(), complete
 
     def create(self) -> None:
         """Make an empty warehouse, unless there is a file already."""
@@ -39,9 +46,9 @@ class Database:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with scratch_folder(self.path.parent) as folder:
             draft = folder / "new.duckdb"
-            with self._explained(), duckdb.connect(draft, config=_config()) as connection:
+            with self._explained(), duckdb.connect(draft, config=_CONFIG) as connection:
                 connection.begin()
-                install.create(connection)
+                install.install(connection)
                 connection.commit()
                 connection.execute("checkpoint")
             try:
@@ -53,7 +60,7 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Session]:
         with self._open(read_only=True) as session:
-            if self._format(session) == install.current_format():
+            if _is_current(self._format(session)):
                 yield session
                 return
         with self.write():  # migrates
@@ -68,11 +75,17 @@ class Database:
             self._format(session)
         with self._open(read_only=False) as session:
             session.execute("begin")
-            if (version := self._format(session)) < install.current_format():
-                install.migrate(session.connection, version)
+            if not _is_current(stored := self._format(session)):
+                self._upgrade(session, stored)
             yield session
             session.execute("select 1")  # raises after a failed statement, where commit would just roll back
             session.execute("commit")
+
+    def _upgrade(self, session: Session, stored: dict[str, Any]) -> None:
+        for old, new in install.install(session.connection, stored).items():
+            note(f'lexhouse now uses the name "{old}", so yours has become "{new}".')
+        if stored["version"] < install.current_format():
+            self._complete(session)
 
     def refuse_as_target(self, path: Path) -> None:
         if path.expanduser().resolve() == self.path:
@@ -97,10 +110,10 @@ class Database:
 
     @contextmanager
     def _open(self, read_only: bool) -> Iterator[Session]:
-        with _turn, self._explained():
+        with turn(self.path, to_write=not read_only), self._explained():
             connection = self._connect(read_only)
             try:
-                yield Session(connection)
+                yield _limited(connection)
             finally:
                 with suppress(duckdb.Error):  # a failed checkpoint leaves the commit safe in the log
                     connection.close()
@@ -115,7 +128,7 @@ class Database:
             try:
                 asked_for = self.path.stat()
                 # The prefix stops DuckDB from opening a CSV or SQLite file as if it were a database.
-                connection = duckdb.connect(f"duckdb:{self.path}", read_only=read_only, config=_config())
+                connection = duckdb.connect(f"duckdb:{self.path}", read_only=read_only, config=_CONFIG)
                 if os.path.samestat(asked_for, self.path.stat()):
                     return connection
                 connection.execute(_LEAVE_LOG).close()  # we got the lock of a file that `compact` replaced
@@ -137,11 +150,13 @@ class Database:
                     told = holder
                 time.sleep(0.1)
 
-    def _format(self, session: Session) -> int:
+    def _format(self, session: Session) -> dict[str, Any]:
+        """The row of `lexhouse_format`, if the file is a warehouse that we can read."""
         try:
-            version = session.value("select max(version) from lexhouse_format")
-        except (duckdb.CatalogException, duckdb.BinderException):
-            version = None
+            (stored,) = session.records("from lexhouse_format order by version desc limit 1")
+        except (duckdb.CatalogException, duckdb.BinderException, ValueError):
+            stored = {}
+        version = stored.get("version")
         if not isinstance(version, int) or version < 1:
             raise LexhouseError(
                 f"{self.path} is a database, but not a lexhouse warehouse. It was left untouched."
@@ -151,7 +166,7 @@ class Database:
                 f"{self.path} has format {version}, and this lexhouse reads up to "
                 f"{install.current_format()}. Upgrade lexhouse. The file was left untouched."
             )
-        return version
+        return stored
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -170,20 +185,20 @@ class Database:
             raise LexhouseError(str(error)) from error
 
 
-def _config() -> dict[str, Any]:
-    return {
-        "storage_compatibility_version": STORAGE_VERSION,
-        "autoinstall_known_extensions": False,
-        "python_enable_replacements": False,
-        "threads": limits().threads,
-        # The rest is for our own arrays, which are filled while DuckDB reads.
-        "memory_limit": f"{max(limits().memory // 4 >> 20, 256)}MiB",
-    }
+def _is_current(stored: dict[str, Any]) -> bool:
+    return (stored["version"], stored.get("digest")) == (install.current_format(), install.digest())
+
+
+def _limited(connection: duckdb.DuckDBPyConnection) -> Session:
+    """DuckDB gets a quarter of the memory. The rest is for our own arrays, which are filled while it reads."""
+    megabytes = max(limits().memory // 4 >> 20, 256)
+    connection.execute(f"set threads = {limits().threads}; set memory_limit = '{megabytes}MiB'")
+    return Session(connection)
 
 
 @contextmanager
 def in_memory() -> Iterator[Session]:
     """An empty warehouse with no file, for putting arrays through the views."""
-    with duckdb.connect(config=_config()) as connection:
-        install.create(connection)
-        yield Session(connection)
+    with duckdb.connect(config=_CONFIG) as connection:
+        install.install(connection)
+        yield _limited(connection)

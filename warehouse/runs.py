@@ -1,231 +1,183 @@
-"""Runs: what made each result, when it can be reused, and when it has gone stale."""
+"""The one path of a result into the warehouse: check its name, reuse it or make it, and store it."""
 
-import hashlib
 import json
 import platform
 import time
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 
-from lexhouse.errors import LexhouseError, unknown
+from lexhouse.errors import LexhouseError
 from lexhouse.runtime.messages import note
-from lexhouse.settings import flag
+from lexhouse.schema.definitions import Kind, tables
+from lexhouse.settings import Settings, flag
+from lexhouse.warehouse import results
+from lexhouse.warehouse.database import Database
+from lexhouse.warehouse.inputs import Inputs
+from lexhouse.warehouse.results import Result
 from lexhouse.warehouse.session import Session
 
-# The tables that hold each kind of named result, and the column that holds its name.
-RESULT_TABLES = {
-    "space": ("space", ["spaces", "vectors", "output_vectors", "grid_cosines"]),
-    "alignment": ("comparison", ["alignments", "alignment_sides", "alignment_thresholds"]),
-    "comparison": (
-        "comparison",
-        [
-            *("comparisons", "comparison_articles", "comparison_counts", "word_shifts", "correlations"),
-            *("differences", "distinctive_collocates", "typical_places", "measures", "source_distances"),
-        ],
-    ),
-    "calibration": ("comparison", ["calibrations"]),
-    "classification": ("comparison", ["classifications", "predictive_features"]),
-    "study": ("study", ["source_distances"]),
-    "evaluation": ("run_id", ["pair_scores", "evaluations"]),
-}
-NAMED_BY_USERS = ("space", "comparison", "alignment", "study")
 LIBRARIES = ("lexhouse", "duckdb", "numpy", "scipy", "numba", "gensim", "scikit-learn", "simplemma")
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """What a result depends on. A subcorpus of None is the whole corpus."""
-
-    subcorpora: Sequence[str | None] = ()
-    parents: Sequence[int] = ()
-    boilerplate: bool = False
-    lemmas: bool = False
-    classes: bool = False
-    field: str | None = None
-
-    def fingerprint(self, session: Session) -> str:
-        digest = "select count(*), sum(md5_number_lower({})) from {}".format
-        parts = []
-        for name in self.subcorpora:
-            inside = "semi join members(?) using (article_id)"
-            queries = [digest("concat_ws(' ', article_id, digest, run_id)", f"articles {inside}")]
-            if self.boilerplate:
-                spans = "concat_ws(' ', article_id, first_position, last_position)"
-                queries.append(digest(spans, f"boilerplate_spans {inside}"))
-            parts += [session.rows(query, name) for query in queries]
-            if self.field:
-                values = digest(
-                    "concat_ws(' ', article_id, value)", f"article_fields {inside} where field = ?"
-                )
-                parts.append(session.rows(values, name, self.field))
-        if self.lemmas:
-            parts.append(session.rows(digest("concat_ws(' ', lang, form, lemma)", "lemma_overrides")))
-        if self.classes:
-            parts.append(session.rows(digest("concat_ws(' ', lang, word, is_open_class)", "class_overrides")))
-        return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
-
-    def have_changed(self, session: Session, fingerprint: str | None, known: dict[str, str]) -> bool:
-        """`known` keeps the fingerprints already taken: the spaces of a grid share theirs."""
-        query = "select count(*) from runs where run_id in ? and is_stale"
-        if self.parents and session.value(query, list(self.parents)):
-            return True
-        if fingerprint is not None and repr(self) not in known:
-            known[repr(self)] = self.fingerprint(session)
-        return fingerprint not in (None, known.get(repr(self)))
+# Rows by table, as `Session.insert` takes them and without the result's key. As pairs, a table may recur.
+Rows = Mapping[str, Any] | Iterable[tuple[str, Any]]
+Data = TypeVar("Data")
 
 
 @dataclass
 class Run:
-    """A command under way. With a `kind` and a `name`, it makes a named result."""
+    """A result under way. What `options` holds is added to `settings`.
+
+    `owner` is the run that it is part of, and `parts` are the kinds and names of the results that it will own.
+    With `replace` it is always redone; with `renew`, only if the stored one cannot be reused.
+    """
 
     command: str
-    settings: dict[str, Any]
-    kind: str | None = None
-    name: str | None = None
+    kind: Kind
+    name: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    options: Sequence[Settings] = ()
     inputs: Inputs = field(default_factory=Inputs)
+    owner: int | None = None
+    parts: Sequence[tuple[Kind, str]] = ()
     replace: bool = False
+    renew: bool = False
     fingerprint: str | None = None
     started: float = field(default_factory=time.time)
 
-    def is_done(self, session: Session, quietly: bool = False) -> bool:
-        """Whether the result exists already, from the same inputs and settings.
+    def __post_init__(self) -> None:
+        self.settings = self.settings | {
+            key: value for each in self.options for key, value in asdict(each).items()
+        }
+
+    def reusable(self, session: Session, quietly: bool = False) -> Result | None:
+        """The stored result, if it has the same method, settings and inputs; None if it is to be made.
 
         Call it in the session that reads the inputs. It refuses a name that holds anything else.
         """
-        assert self.kind and self.name is not None
         if not self.name.strip():
-            raise LexhouseError(f"The {self.kind}'s name is empty.")
+            raise LexhouseError(f"The {self.kind.name}'s name is empty.")
         self.fingerprint = self.inputs.fingerprint(session)
-        earlier = find(session, self.kind, self.name)
+        earlier = results.find(session, self.kind, self.name)
+        if earlier and earlier.owner != self.owner:
+            results.refuse_if_owned(session, earlier, "Choose another name.")
+        for taken in self._taken_parts(session, earlier):
+            raise LexhouseError(
+                f'The {self.kind.name} "{self.name}" needs the name of the {taken}. '
+                "Drop that, or choose another --name."
+            )
         if earlier is None or self.replace:
-            return False
-        settings = json.loads(json.dumps(self.settings))
-        changed = [key for key in settings if settings[key] != earlier["settings"].get(key)]
-        if changed:
-            old = earlier["settings"].get(changed[0])
-            was = "not given" if old is None else str(old)[:60]
-            why = f"with other settings ({flag(changed[0])} was {was})"
-        elif earlier["is_stale"] or earlier["fingerprint"] != self.fingerprint:
-            why = "from inputs that have since changed"
-        else:
+            return None
+        if not (why := self._difference(session, earlier)):
             if not quietly:
-                note(f'Reusing the {self.kind} "{self.name}": same inputs and settings.')
-            return True
+                note(f"Reusing the {earlier}: same inputs and settings.")
+            return earlier
+        if self.renew:
+            return None
         other = (
             f", or {'--prefix' if self.command == 'grid' else '--name'} to keep both"
-            if self.kind in NAMED_BY_USERS
+            if self.kind.made_by
             else ""
         )
-        raise LexhouseError(
-            f'The {self.kind} "{self.name}" was made {why}. Pass --replace to redo it{other}.'
+        raise LexhouseError(f"The {earlier} was made {why}. Pass --replace to redo it{other}.")
+
+    def twin(self, session: Session) -> Result | None:
+        """The same result, if it is stored by now and need not be replaced: another process may have made it."""
+        earlier = results.find(session, self.kind, self.name)
+        return earlier if earlier and not self.replace and not self._difference(session, earlier) else None
+
+    def store(self, session: Session, rows: Rows = ()) -> Result:
+        """Record the run and write its rows, in the place of an earlier result of its name."""
+        for kind, name in session.rows(
+            "select kind, name from runs where run_id = ? and is_dropped", self.owner
+        ):
+            raise LexhouseError(
+                f'The {kind} "{name}" was dropped or replaced while this ran. Repeat the command.'
+            )
+        rival = results.find(session, self.kind, self.name)
+        may_go = not rival or (
+            rival.owner == self.owner
+            and (self.replace or self.renew or not self.kind.made_by or not self._difference(session, rival))
+        )
+        if not may_go or self._taken_parts(session, rival):  # neither result is lost
+            taken, self.name, rival = self.name, f"{self.name}-{next_id(session)}", None
+            note(f'Another run has just taken the name "{taken}". This {self.kind.name} is "{self.name}".')
+        if rival:
+            results.remove(session, rival)
+        run_id = record(
+            session, self.command, self.settings, self.started, kind=self.kind.name, name=self.name,
+            is_stale=self.inputs.have_changed(session, self.fingerprint, {}), inputs=json.dumps(asdict(self.inputs)),
+            fingerprint=self.fingerprint, owner=self.owner, method_version=self.kind.version,
+        )  # fmt: skip
+        (result,) = results.live(session, "run_id = ?", run_id)
+        add_rows(session, result, rows)
+        if rival:
+            results.settle(session)
+        return result
+
+    def _taken_parts(self, session: Session, earlier: Result | None) -> list[Result]:
+        found = (results.find(session, kind, name) for kind, name in self.parts)
+        return [part for part in found if part and not (earlier and part.owner == earlier.run_id)]
+
+    def _difference(self, session: Session, earlier: Result) -> str | None:
+        """How `earlier` was made otherwise, if it was. A setting that it lacks counts as having had its default."""
+        if earlier.method_version != self.kind.version:
+            return "by an earlier version of the method"
+        defaults = {each.name: each.default for options in self.options for each in fields(options)}
+        before, now = json.loads(json.dumps([defaults | earlier.settings, self.settings]))
+        for key, value in now.items():
+            if value != before[key] if key in before else value:
+                was = "not given" if before.get(key) is None else str(before[key])[:60]
+                return f"with other settings ({flag(key)} was {was})"
+        known = {repr(Inputs.from_json(json.dumps(asdict(self.inputs)))): self.fingerprint or ""}
+        has_changed = earlier.inputs.have_changed(session, earlier.fingerprint, known)
+        if has_changed or not set(self.inputs.parents) <= set(earlier.inputs.parents):
+            return "from inputs that have since changed"
+        return None
+
+
+def make(
+    database: Database, run: Run, read: Callable[[Session], Data], compute: Callable[[Data], Rows]
+) -> Result:
+    """Reuse the result, or else read, close the file, compute, and store the rows in one transaction."""
+    with database.read() as session:
+        if earlier := run.reusable(session):
+            return earlier
+        data = [read(session)]
+    rows = compute(data.pop())  # so that `compute` can let go of it
+    with database.write() as session:
+        return run.store(session, rows)
+
+
+def add_rows(session: Session, result: Result, rows: Rows) -> None:
+    """Append rows to a result's tables, with its key and its run's id in the columns that are for them."""
+    for table, each in rows.items() if isinstance(rows, Mapping) else rows:
+        known = result.key | {"run_id": result.run_id}
+        session.insert(
+            table, each, **{key: value for key, value in known.items() if key in tables()[table].types}
         )
 
-    def repeats(self, other: dict[str, Any]) -> bool:
-        return (other["settings"], other["fingerprint"]) == (
-            json.loads(json.dumps(self.settings)),
-            self.fingerprint,
-        )
 
-    def record(self, session: Session) -> int:
-        """Add the run, in the transaction that writes its result, and clear the way for that result."""
-        from importlib.metadata import version
+def record(
+    session: Session, command: str, settings: Mapping[str, Any], started: float | None = None, **columns: Any
+) -> int:
+    """Add a row to `runs`, and return its id. By itself, that is for a command which makes no result."""
+    from importlib.metadata import distributions
 
-        if self.kind and self.name and (rival := find(session, self.kind, self.name)):
-            if self.replace or self.kind not in NAMED_BY_USERS or self.repeats(rival):
-                drop_result(session, self.kind, self.name)
-            else:  # another process took the name while we worked; neither result is lost
-                taken, self.name = self.name, f"{self.name}-{next_id(session)}"
-                note(f'Another run has just made the {self.kind} "{taken}". This one is "{self.name}".')
-        run_id = next_id(session)
-        session.insert_row(
-            "runs",
-            run_id=run_id,
-            command=self.command,
-            settings=json.dumps(self.settings, ensure_ascii=False),
-            versions=json.dumps({"python": platform.python_version()} | {n: version(n) for n in LIBRARIES}),
-            started=datetime.fromtimestamp(self.started, UTC).replace(tzinfo=None),
-            seconds=time.time() - self.started,
-            is_stale=self.inputs.have_changed(session, self.fingerprint, {}),
-            kind=self.kind,
-            name=self.name,
-            is_dropped=False,
-            inputs=json.dumps(asdict(self.inputs)),
-            fingerprint=self.fingerprint,
-        )
-        return run_id
+    versions = {name: each.version for name in LIBRARIES for each in distributions(name=name)}
+    run_id, started = next_id(session), started or time.time()
+    session.insert_row(
+        "runs",
+        run_id=run_id,
+        command=command,
+        settings=json.dumps(settings, ensure_ascii=False),
+        versions=json.dumps({"python": platform.python_version()} | versions),
+        started=datetime.fromtimestamp(started, UTC).replace(tzinfo=None),
+        seconds=time.time() - started,
+        **{"is_stale": False, "is_dropped": False} | columns,
+    )
+    return run_id
 
 
 def next_id(session: Session) -> int:
     return int(session.value("select coalesce(max(run_id), 0) + 1 from runs"))
-
-
-def live_results(session: Session, condition: str = "true", *values: Any) -> list[dict[str, Any]]:
-    query = f"select * from runs where kind is not null and not is_dropped and {condition} order by run_id"
-    return [
-        run | {"settings": json.loads(run["settings"]), "inputs": Inputs(**json.loads(run["inputs"]))}
-        for run in session.records(query, *values)
-    ]
-
-
-def find(session: Session, kind: str, name: str) -> dict[str, Any] | None:
-    return next(iter(live_results(session, "kind = ? and name = ?", kind, name)), None)
-
-
-def choose(session: Session, kind: str, name: str | None) -> dict[str, Any]:
-    """The run of the named result, or of the only one. Says so if it is stale."""
-    runs = {run["name"]: run for run in live_results(session, "kind = ?", kind)}
-    if not runs:
-        command = {"space": "train", "comparison": "compare A B", "study": "compare A B C"}[kind]
-        raise LexhouseError(f"There is no {kind} yet. Make one with `lexhouse {command}`.")
-    if name is None and len(runs) > 1:
-        raise LexhouseError(f"Name the {kind} with {flag(kind)}. Choose from: {', '.join(runs)}.")
-    if name is not None and name not in runs:
-        raise unknown(kind, name, runs)
-    run = runs[next(iter(runs)) if name is None else name]
-    if run["is_stale"]:
-        note(f'The {kind} "{run["name"]}" is stale: its inputs have changed. Redo it with --replace.')
-    return run
-
-
-def refresh_staleness(session: Session) -> None:
-    """Mark every result whose fingerprint no longer holds. Parents come first, as they are older."""
-    known: dict[str, str] = {}
-    for run in live_results(session):
-        is_stale = run["inputs"].have_changed(session, run["fingerprint"], known)
-        if is_stale != run["is_stale"]:
-            session.execute("update runs set is_stale = ? where run_id = ?", is_stale, run["run_id"])
-
-
-def drop_result(session: Session, kind: str, name: str) -> None:
-    """Remove a named result and its parts. Results that were built on it stay, marked stale."""
-    _remove(session, kind, name)
-    refresh_staleness(session)
-
-
-def _remove(session: Session, kind: str, name: str) -> None:
-    run = find(session, kind, name)
-    if run is None:
-        return
-    if kind == "comparison":
-        spaces = "select unnest([space_before, space_after]) from comparisons where comparison = ?"
-        for space in session.column(spaces, name):
-            _remove(session, "space", space)
-        for part in ("calibration", "classification"):
-            _remove(session, part, name)
-    column, tables = RESULT_TABLES[kind]
-    for table in tables:
-        session.execute(f"delete from {table} where {column} = ?", run.get(column, name))
-    if kind == "space":
-        for table in RESULT_TABLES["evaluation"][1]:
-            session.execute(f"delete from {table} where space = ?", name)
-    session.execute("update runs set is_dropped = true, is_stale = true where run_id = ?", run["run_id"])
-
-
-def require_current(session: Session, run_id: int) -> None:
-    """Refuse to add to a result that another process dropped or replaced in the meantime."""
-    for kind, name in session.rows("select kind, name from runs where run_id = ? and is_dropped", run_id):
-        raise LexhouseError(
-            f'The {kind} "{name}" was dropped or replaced while this ran. Repeat the command.'
-        )

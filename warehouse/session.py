@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from lexhouse.runtime.messages import note
 from lexhouse.settings import plain
 
 if TYPE_CHECKING:
@@ -16,6 +17,13 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 # Types that Arrow hands over as raw bytes or in a shape that no file format has.
 _AS_TEXT = {"interval", "bit", "bignum", "union", "time with time zone"}
+
+
+class Listing(NamedTuple):
+    """Rows to be shown, under their columns' headings."""
+
+    columns: list[str]
+    rows: list[tuple[Any, ...]]
 
 
 def quoted(name: str) -> str:
@@ -33,6 +41,12 @@ def _bound(values: tuple[Any, ...]) -> list[Any]:
 class Session:
     def __init__(self, connection: DuckDBPyConnection) -> None:
         self.connection = connection
+        self._said: set[str] = set()
+
+    def note_once(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            note(message)
 
     def _call(self, work: Callable[[], Result]) -> Result:
         """DuckDB ignores Ctrl-C, so it works in another thread while this one listens."""
@@ -49,9 +63,12 @@ class Session:
     def execute(self, query: str, *values: Any) -> None:
         self._call(lambda: self.connection.execute(query, _bound(values)))
 
-    def records(self, query: str, *values: Any) -> list[dict[str, Any]]:
+    def listing(self, query: str, *values: Any) -> Listing:
         rows = self.rows(query, *values)
-        names = [column[0] for column in self.connection.description]
+        return Listing([column[0] for column in self.connection.description], rows)
+
+    def records(self, query: str, *values: Any) -> list[dict[str, Any]]:
+        names, rows = self.listing(query, *values)
         return [dict(zip(names, row, strict=True)) for row in rows]
 
     def column(self, query: str, *values: Any) -> list[Any]:
@@ -92,7 +109,7 @@ class Session:
         columns = enumerate(zip(relation.columns, relation.types, strict=True), 1)
         return relation.project(
             ", ".join(
-                f"#{at}{'::varchar' * (kind.id in _AS_TEXT)} as {quoted(name)}"
+                f"#{at}{'::varchar' if kind.id in _AS_TEXT else ''} as {quoted(name)}"
                 for at, (name, kind) in columns
             )
         )
@@ -101,14 +118,24 @@ class Session:
         """Each column of the result as a numpy array."""
         return (column.to_numpy() for column in self.arrow(query, *values).columns)
 
-    def insert(self, table: str, rows: pa.Table | pd.DataFrame | Mapping[str, Any], **constants: Any) -> None:
-        """Append `rows`, with the same `constants` on each. NaN becomes null."""
+    def insert(
+        self,
+        table: str,
+        rows: pa.Table | pd.DataFrame | Mapping[str, Any] | list[dict[str, Any]],
+        **constants: Any,
+    ) -> None:
+        """Append `rows`, given as columns or as records, with the same `constants` on each. NaN becomes null."""
         import pyarrow as pa
 
+        if isinstance(rows, list):
+            if not rows:
+                return
+            rows = {name: [row[name] for row in rows] for name in rows[0]}
         if not isinstance(rows, pa.Table):
             rows = pa.table({name: pa.array(column, from_pandas=True) for name, column in rows.items()})
         extra = "".join(f", ? as {quoted(name)}" for name in constants)
-        # A transaction keeps whatever was registered in it. A spent generator holds nothing.
+        # DuckDB holds on to a registered object until the transaction ends. Through a generator, the rows
+        # are freed as soon as they have been read.
         batches = (batch for batch in rows.to_batches())
         self.connection.register("incoming", pa.RecordBatchReader.from_batches(rows.schema, batches))
         self.execute(f"insert into {table} by name select *{extra} from incoming", *constants.values())

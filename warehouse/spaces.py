@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from lexhouse.errors import LexhouseError
-from lexhouse.warehouse.lookup import describe_space
+from lexhouse.warehouse.records import find_space
 from lexhouse.warehouse.session import Session
 
 
@@ -29,14 +29,14 @@ def read_space(
     session: Session, name: str, words: Sequence[str] | None = None, *, outputs: bool = False
 ) -> Space:
     """A stored space, most frequent word first; with `words`, only those of them that it has."""
-    about = describe_space(session, name)
+    about = find_space(session, name)
     wanted = "true" if words is None else "word in (select unnest(?::varchar[]))"
     query = f"select word, n, vector, columns from vectors where space = ? and {wanted}"
     table = session.arrow(query, name, *([] if words is None else [list(words)]))
     table = table.sort_by([("n", "descending")])
-    shape = (len(table), about["dimensions"])
+    shape = (len(table), about.dimensions)
     values = table["vector"].combine_chunks()
-    if about["is_sparse"]:
+    if about.is_sparse:
         from scipy.sparse import csr_array
 
         columns = table["columns"].combine_chunks().flatten().to_numpy()
@@ -47,8 +47,8 @@ def read_space(
         vectors = values.flatten().to_numpy().reshape(shape)
     space = Space(table["word"].to_pylist(), table["n"].fill_null(0).to_numpy(), vectors)
     if outputs:
-        if about["method"] != "skipgram":
-            raise LexhouseError(f'Only a skip-gram space can be updated, and "{name}" is {about["method"]}.')
+        if about.method != "skipgram":
+            raise LexhouseError(f'Only a skip-gram space can be updated, and "{name}" is {about.method}.')
         session.connection.register(
             "ordered", pa.table({"word": table["word"], "place": np.arange(len(table))})
         )

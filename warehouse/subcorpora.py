@@ -12,7 +12,8 @@ import duckdb
 
 from lexhouse.errors import LexhouseError, unknown
 from lexhouse.runtime.messages import counted, note
-from lexhouse.warehouse.runs import Run, refresh_staleness
+from lexhouse.warehouse import runs
+from lexhouse.warehouse.results import refresh_staleness
 from lexhouse.warehouse.session import Session, literal, quoted
 
 if TYPE_CHECKING:
@@ -109,7 +110,7 @@ def save(session: Session, name: str, condition: str, replace: bool) -> None:
         raise LexhouseError(f"--where cannot be run. Text goes in single quotes. {cause}") from error
     if earlier != condition:
         session.execute("delete from subcorpora where subcorpus = ?", name)
-        run_id = Run("subcorpus", {"name": name, "where": condition}).record(session)
+        run_id = runs.record(session, "subcorpus", {"name": name, "where": condition})
         session.insert_row("subcorpora", subcorpus=name, condition=condition, run_id=run_id)
     if re.search(r"\b(published|year)\b", condition, re.IGNORECASE):
         _note_undated(session, condition)

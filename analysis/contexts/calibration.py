@@ -1,25 +1,30 @@
 """False alarms and power on a comparison's own articles: shuffle the sides, then plant changes."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import cycle, pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from sklearn.metrics import average_precision_score
 
-from lexhouse.analysis.contexts import comparison, context_test
-from lexhouse.analysis.contexts.comparison import Recipe
-from lexhouse.analysis.contexts.usage import Sides
+from lexhouse.analysis.contexts import context_test
+from lexhouse.analysis.design.pooled import context_vectors, train_pooled
+from lexhouse.analysis.design.sample import Sample, stored_sample
+from lexhouse.analysis.design.table import Design
 from lexhouse.analysis.spaces import shifts
 from lexhouse.errors import LexhouseError
 from lexhouse.runtime.jobs import run_jobs
 from lexhouse.runtime.progress import progress
 from lexhouse.runtime.resources import limited
-from lexhouse.settings import Calibration
+from lexhouse.schema.parts.checks import CALIBRATION
+from lexhouse.settings import MAX_Q, Calibration, SkipGram, take
 from lexhouse.warehouse import runs
 from lexhouse.warehouse.database import Database, in_memory
+from lexhouse.warehouse.inputs import Inputs
+from lexhouse.warehouse.records import find_comparison
 from lexhouse.warehouse.text import Text
 
 SIZES = (0.15, 0.3, 0.5)
@@ -28,35 +33,40 @@ PER_BAND, MIN_OCCURRENCES = 80, 20
 
 
 def calibrate(
-    database: Database, about: dict[str, Any], settings: Calibration, scheduler: str | None, replace: bool
-) -> None:
-    name = about["comparison"]
-    run = runs.Run(
-        "calibrate", asdict(settings), "calibration", name, runs.Inputs(parents=[about["run_id"]]), replace
-    )
+    database: Database, name: str | None, settings: Calibration, scheduler: str | None, replace: bool
+) -> str:
+    """Store the calibration of a comparison, and return its name."""
     with database.read() as session:
-        if run.is_done(session):
-            return
-        if not session.value("select count(*) from differences where comparison = ?", name):
+        comparison = find_comparison(session, name)
+        if not session.value("select count(*) from differences where comparison = ?", comparison.name):
             raise LexhouseError(
-                f'"{name}" is too small for any word to be tested, so there is nothing to calibrate.'
+                f'"{comparison.name}" is too small for any word to be tested, so there is nothing to calibrate.'
             )
-        material, recipe = comparison.read_stored(session, about)
-    rounds = [(number, planted) for number in range(settings.rounds) for planted in (False, True)]
-    jobs = ((key, (material.text, material.sides, recipe, [settings.seed, *key])) for key in rounds)
-    results = {}
-    with progress("Calibrating", len(rounds)) as advance:
-        for key, words in run_jobs(one_round, jobs, scheduler, 20 * len(material.text.words) + 2**29):
-            results[key] = words.assign(round=key[0])
-            advance(1)
-    summary = summarise(pd.concat([results[key] for key in rounds]))
-    with database.write() as session:
-        runs.require_current(session, about["run_id"])
-        run.record(session)
-        session.insert("calibrations", summary, comparison=name, rounds=settings.rounds)
+
+    def compute(sample: Sample) -> runs.Rows:
+        rounds = [(number, planted) for number in range(settings.rounds) for planted in (False, True)]
+        jobs = (
+            (key, (sample.text, sample.design, comparison.settings, [settings.seed, *key])) for key in rounds
+        )
+        found = {}
+        with progress("Calibrating", len(rounds)) as advance:
+            for key, words in run_jobs(one_round, jobs, scheduler, 20 * len(sample.text.words) + 2**29):
+                found[key] = words.assign(round=key[0])
+                advance(1)
+        return {
+            "calibrations": summarise(pd.concat([found[key] for key in rounds])).assign(
+                rounds=settings.rounds
+            )
+        }
+
+    run = runs.Run(
+        "calibrate", CALIBRATION, comparison.name, {}, [settings], Inputs(parents=[comparison.run_id]),
+        owner=comparison.run_id, replace=replace,
+    )  # fmt: skip
+    return runs.make(database, run, lambda session: stored_sample(session, comparison), compute).name
 
 
-def one_round(text: Text, sides: Sides, recipe: Recipe, key: Sequence[int]) -> pd.DataFrame:
+def one_round(text: Text, sides: Design, settings: dict[str, Any], key: Sequence[int]) -> pd.DataFrame:
     """A row per method and word. `key` is the seed, the round, and whether to plant changes."""
     random = np.random.default_rng(list(key))
     sides = shuffled(sides, random)
@@ -72,19 +82,21 @@ def one_round(text: Text, sides: Sides, recipe: Recipe, key: Sequence[int]) -> p
         text, changes = plant(text, sides.in_b, chosen, random)
     seed = int(random.integers(2**31))
     with limited(threads=1):
-        scores = score_words(
-            text, sides, replace(recipe, training=replace(recipe.training, seed=seed)), changes["word"]
-        )
+        scores = score_words(text, sides, settings | {"seed": seed}, changes["word"])
     scores = scores.merge(changes.astype({"word": "str"}), how="left", on="word")
     scores["change"] = scores["change"].astype(object).fillna("untouched" if key[2] else "none")
     return scores.assign(occurrences=fewer[scores["word"]].to_numpy())
 
 
-def shuffled(sides: Sides, random: np.random.Generator) -> Sides:
+def shuffled(sides: Design, random: np.random.Generator) -> Design:
     """Deal the sides at random, keeping their sizes, and keeping each side's groups whole."""
-    units = np.arange(len(sides.in_b)) if sides.groups is None else 2 * sides.groups + sides.in_b
+    units = (
+        np.arange(len(sides.in_b))
+        if sides.groups is None
+        else 2 * sides.groups.codes.astype(int) + sides.in_b
+    )
     _, first, which = np.unique(units, return_index=True, return_inverse=True)
-    return Sides(random.permutation(sides.in_b[first])[which], sides.sources, sides.groups)
+    return Design(random.permutation(sides.in_b[first])[which], sides.sources, sides.groups)
 
 
 def plant(
@@ -123,16 +135,16 @@ def plant(
     return changed, pd.DataFrame(rows, columns=["word", "change", "size"])
 
 
-def score_words(text: Text, sides: Sides, recipe: Recipe, also: Sequence[str]) -> pd.DataFrame:
+def score_words(text: Text, sides: Design, settings: dict[str, Any], also: Sequence[str]) -> pd.DataFrame:
     """Method, word, whether it is reported, its score in the method's ranking, and p.
 
     The words in `also` get a row even where a method could not score them.
     """
-    contexts = context_test.prepare(text, context_test.pooled_vectors(text, recipe.training.seed))
+    contexts = context_test.prepare(text, context_vectors(text, train_pooled(text, settings["seed"])))
     tested, _ = context_test.compare_contexts(text, contexts, sides, explain=False)
     test = pd.DataFrame({"word": [text.vocabulary[word] for word in tested["word"]], "p": tested["p"]})
-    test = test.assign(reported=tested["q"] < context_test.MAX_Q, score=-tested["rank"].astype(float))
-    spaces = shifts.train_and_update(text, sides.in_b, recipe.training, recipe.comparing.update_epochs)
+    test = test.assign(reported=tested["q"] < MAX_Q, score=-tested["rank"].astype(float))
+    spaces = shifts.train_and_update(text, sides.in_b, take(SkipGram, settings), settings["update_epochs"])
     with in_memory() as session:  # the `shifts` view is what defines a hotspot
         session.insert("comparison_counts", shifts.counts(text, sides.in_b), comparison="")
         session.insert("word_shifts", shifts.shifts(*spaces), comparison="")
@@ -152,8 +164,10 @@ def score_words(text: Text, sides: Sides, recipe: Recipe, also: Sequence[str]) -
 
 def average_precision(is_wanted: NDArray[np.bool_], scores: NDArray[np.float64]) -> float:
     """Of the ranking by falling score. A word with no score is never found."""
-    ranked = is_wanted[np.argsort(-scores, kind="stable")[: np.count_nonzero(~np.isnan(scores))]]
-    return float((np.cumsum(ranked)[ranked] / (np.flatnonzero(ranked) + 1)).sum() / is_wanted.sum())
+    is_scored = ~np.isnan(scores)
+    if not (found := is_wanted[is_scored]).any():
+        return 0.0
+    return float(average_precision_score(found, scores[is_scored]) * found.sum() / is_wanted.sum())
 
 
 def summarise(words: pd.DataFrame) -> pd.DataFrame:

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -12,49 +11,54 @@ from scipy.cluster.hierarchy import DisjointSet
 from scipy.sparse import coo_array, csr_array, hstack
 from scipy.sparse.csgraph import connected_components
 
-from lexhouse.analysis.contexts import comparison
 from lexhouse.analysis.contexts.reprints import find_reprints
+from lexhouse.analysis.design.sample import Sample, stored_sample
 from lexhouse.errors import LexhouseError
 from lexhouse.runtime.arrays import row_lengths
 from lexhouse.runtime.progress import progress
 from lexhouse.runtime.resources import in_parallel, limited, limits, require_memory
+from lexhouse.schema.parts.checks import CLASSIFICATION
 from lexhouse.settings import Classification
 from lexhouse.warehouse import runs, subcorpora
-from lexhouse.warehouse.article_terms import article_terms
+from lexhouse.warehouse.article_terms import article_terms, inverse_frequencies, tf_idf
 from lexhouse.warehouse.database import Database
+from lexhouse.warehouse.inputs import Inputs
+from lexhouse.warehouse.records import find_comparison
+from lexhouse.warehouse.session import Session
 from lexhouse.warehouse.text import Text
 
 FEATURES = 50
 
 
-def classify(database: Database, about: dict[str, Any], settings: Classification, replace: bool) -> None:
-    name, field = about["comparison"], settings.group_by or about["group_by"]
-    inputs = runs.Inputs([about["a"], about["b"]], [about["run_id"]], field=field)
-    run = runs.Run(
-        "classify", asdict(settings) | {"group_by": field}, "classification", name, inputs, replace
-    )
+def classify(database: Database, name: str | None, settings: Classification, replace: bool) -> str:
+    """Store the classification of a comparison, and return its name."""
     with database.read() as session:
-        if field:
+        comparison = find_comparison(session, name)
+        if field := settings.group_by or comparison.group_by:
             subcorpora.check_field(session, field)
-        if run.is_done(session):
-            return
-        material, _ = comparison.read_stored(session, about, group_by=field)
-        pairs = session.rows(
-            "select article_a, article_b from alignments where comparison = ? order by similarity desc, 1, 2",
-            name,
+
+    def read(session: Session) -> tuple[Sample, list[tuple[int, int]]]:
+        query = (
+            "select article_a, article_b from alignments where comparison = ? order by similarity desc, 1, 2"
         )
-    text, sides = material.text, material.sides
-    require_memory(80 * len(text.words), f"Classifying {len(text.words):,} words")
-    labels = with_stories(
-        bundles(text, sides.groups), text.article_ids, pairs, len(text) // (2 * settings.folds)
-    )
-    folds = assign_folds(labels, sides.in_b, settings.folds, settings.seed)
-    scores, features = cross_validate(text, sides.in_b, folds)
-    with database.write() as session:
-        runs.require_current(session, about["run_id"])
-        run.record(session)
-        session.insert("classifications", scores, comparison=name)
-        session.insert("predictive_features", features, comparison=name)
+        return stored_sample(session, comparison, group_by=field), session.rows(query, comparison.name)
+
+    def compute(data: tuple[Sample, list[tuple[int, int]]]) -> runs.Rows:
+        text, design, pairs = data[0].text, data[0].design, data[1]
+        require_memory(80 * len(text.words), f"Classifying {len(text.words):,} words")
+        labels = bundles(text, None if design.groups is None else design.groups.codes.astype(int))
+        labels = with_stories(labels, text.article_ids, pairs, len(text) // (2 * settings.folds))
+        scores, features = cross_validate(
+            text, design.in_b, assign_folds(labels, design.in_b, settings.folds, settings.seed)
+        )
+        return {"classifications": scores, "predictive_features": features}
+
+    inputs = Inputs([comparison.a, comparison.b], [comparison.run_id], fields=[field] if field else [])
+    run = runs.Run(
+        "classify", CLASSIFICATION, comparison.name, {}, [Classification(settings.seed, settings.folds, field)], inputs,
+        owner=comparison.run_id, replace=replace,
+    )  # fmt: skip
+    return runs.make(database, run, read, compute).name
 
 
 def bundles(text: Text, groups: NDArray[np.int64] | None) -> NDArray[np.int64]:
@@ -87,12 +91,15 @@ def with_stories(
 def assign_folds(
     labels: NDArray[np.int64], in_b: NDArray[np.bool_], folds: int, seed: int
 ) -> NDArray[np.int64]:
-    """A fold per article. Each bundle, largest first, goes where its sides are least represented."""
+    """A fold per article. Each bundle, largest first, goes where its sides are least represented.
+
+    scikit-learn's StratifiedGroupKFold does the like, but would make the whole classification half again as slow.
+    """
     shares = np.column_stack([np.bincount(labels, side) / side.sum() for side in (~in_b, in_b)])
     if (fewest := np.count_nonzero(shares, axis=0).min()) < folds:
         raise LexhouseError(
             f"{folds} folds need {folds} distinct articles or groups on each side, and one side has {fewest}."
-            + f" Pass --folds {fewest}." * int(fewest > 1)
+            + (f" Pass --folds {fewest}." if fewest > 1 else "")
         )
     order = np.random.default_rng(seed).permutation(len(shares))
     filled, fold_of = np.zeros((folds, 2)), np.empty(len(shares), np.int64)
@@ -131,7 +138,6 @@ def cross_validate(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Scores per fold, and each side's most predictive features. The idf is fitted inside each fold."""
     from sklearn.metrics import precision_recall_fscore_support
-    from sklearn.preprocessing import normalize
     from sklearn.svm import LinearSVC
 
     counts, keys = ngram_counts(text)
@@ -141,11 +147,10 @@ def cross_validate(
         held_out = folds == fold
         train, test = counts[np.flatnonzero(~held_out)], counts[np.flatnonzero(held_out)]
         frequency = everywhere - test.count_nonzero(axis=0)
-        idf = (1 + np.log((1 + train.shape[0]) / (1 + frequency))) * (frequency > 0)
-        for matrix in (train, test):
-            matrix.data *= idf[matrix.indices]
-        model = LinearSVC(dual=True, random_state=0).fit(normalize(train, copy=False), in_b[~held_out])
-        truth, guess = in_b[held_out], model.predict(normalize(test, copy=False))
+        idf = inverse_frequencies(train.shape[0], frequency) * (frequency > 0)
+        train, test = (tf_idf(matrix, idf, sublinear=False) for matrix in (train, test))
+        model = LinearSVC(dual=True, random_state=0).fit(train, in_b[~held_out])
+        truth, guess = in_b[held_out], model.predict(test)
         precision, recall, *_ = precision_recall_fscore_support(
             truth, guess, average="macro", zero_division=0
         )

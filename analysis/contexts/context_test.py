@@ -7,23 +7,21 @@ import numpy as np
 import pandas as pd
 from numba import njit
 from numpy.typing import NDArray
+from scipy.stats import false_discovery_control
 from threadpoolctl import threadpool_limits
 
 from lexhouse.analysis.contexts import collocates
 from lexhouse.analysis.contexts.reprints import find_reprints
 from lexhouse.analysis.contexts.two_sample import p_values
-from lexhouse.analysis.contexts.usage import MIN_ARTICLES, WINDOW, Contexts, Evidence, Sides, Usage
-from lexhouse.analysis.spaces import skipgram
+from lexhouse.analysis.contexts.usage import MIN_ARTICLES, WINDOW, Contexts, Evidence, Usage
+from lexhouse.analysis.design.table import Design
 from lexhouse.analysis.spaces.occurrences import Block, by_word
-from lexhouse.runtime.arrays import row_lengths
-from lexhouse.runtime.lanes import padded
 from lexhouse.runtime.progress import progress
-from lexhouse.runtime.resources import in_parallel, limited
-from lexhouse.settings import SkipGram
+from lexhouse.runtime.resources import in_parallel
+from lexhouse.settings import MAX_Q
 from lexhouse.warehouse.text import Text
 
-MAX_Q, MIN_EFFECT = 0.05, 0.0075
-HALF_WEIGHT = 0.005  # the share of tokens at which a context word counts half
+MIN_EFFECT = 0.0075
 
 
 @dataclass
@@ -35,29 +33,6 @@ class Details:
     typical: list[tuple[int, int, int, int]] = field(default_factory=list)  # word, side, rank, place
 
 
-def pooled_vectors(text: Text, seed: int) -> NDArray[np.float32]:
-    """A context vector per word, from a space trained on both sides, on one thread so that the seed fixes it.
-
-    Vectors are made unit length, centred, and weighted by 0.005 / (0.005 + the word's share of tokens).
-    """
-    vectors = padded(len(text.vocabulary), SkipGram.dimensions)
-    if np.count_nonzero(text.counts >= SkipGram.min_count) < 2:
-        return vectors
-    epochs = int(np.clip(20_000_000 // len(text.words), 3, 15))  # a small corpus needs more passes
-    with limited(threads=1):
-        pooled = skipgram.train(
-            text, np.arange(len(text)), SkipGram(epochs=epochs, seed=seed), label="Pooling"
-        )
-    known, unit = pd.Index(text.vocabulary).get_indexer(pooled.words), pooled.vectors
-    unit /= row_lengths(unit)[:, None]
-    weight = HALF_WEIGHT / (HALF_WEIGHT + pooled.counts / pooled.counts.sum()) * text.is_lexical[known]
-    mass = weight * pooled.counts
-    unit -= np.einsum("i,ij->j", mass / max(mass.sum(), 1e-30), unit)
-    unit *= weight[:, None]
-    vectors[known] = unit
-    return vectors
-
-
 def prepare(text: Text, vectors: NDArray[np.float32]) -> Contexts:
     """Set reprints aside."""
     is_repeated = find_reprints(text).is_repeated
@@ -66,7 +41,7 @@ def prepare(text: Text, vectors: NDArray[np.float32]) -> Contexts:
 
 
 def compare_contexts(
-    text: Text, contexts: Contexts, sides: Sides, *, explain: bool = True
+    text: Text, contexts: Contexts, sides: Design, *, explain: bool = True
 ) -> tuple[pd.DataFrame, Details]:
     """One row per tested word, and with `explain` the details of each, in the same order."""
     candidates = text.is_lexical & (contexts.counts >= 2 * MIN_ARTICLES)
@@ -106,7 +81,7 @@ def compare_contexts(
     return _ranked(tested, text), result
 
 
-def general_difference(text: Text, contexts: Contexts, sides: Sides) -> NDArray[np.float32]:
+def general_difference(text: Text, contexts: Contexts, sides: Design) -> NDArray[np.float32]:
     """The unit direction in which the sides' texts differ as wholes, and so the contexts of every word."""
     n_b = text.counts_in(np.flatnonzero(sides.in_b))
     n_a = text.counts - n_b
@@ -119,8 +94,7 @@ def _ranked(tested: dict[int, Evidence], text: Text) -> pd.DataFrame:
     table = pd.DataFrame(list(tested.values()), columns=Evidence._fields).astype(Evidence.__annotations__)
     table["word"] = words = np.array(list(tested), np.int64)
     table["p"] = p_values(*(table[name].to_numpy() for name in ("z", "skewness", "units_a", "units_b")))
-    ordered = table["p"].sort_values(ascending=False, kind="stable")
-    table["q"] = (ordered * len(table) / np.arange(len(table), 0, -1)).cummin().clip(upper=1)
+    table["q"] = false_discovery_control(table["p"])
     table["kind"] = np.select([~text.is_content[words], text.is_name[words]], ["function", "name"], "word")
     listed = table[(table["kind"] == "word") & (table["q"] < MAX_Q) & (table["own_effect"] > MIN_EFFECT)]
     own_z = listed["z"] * listed["own_effect"] / listed["effect"]

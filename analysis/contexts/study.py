@@ -1,81 +1,119 @@
-"""Running the comparisons of two or more subcorpora, and the distances between them."""
+"""`compare`: the comparisons of two or more subcorpora, and the distances between them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
-from lexhouse.analysis.contexts import comparison
-from lexhouse.analysis.contexts.comparison import Material, Outcome, Recipe
+from lexhouse.analysis.contexts import comparison, other_measures
+from lexhouse.analysis.design.sample import Sample, read_sample
+from lexhouse.etl import alignment
+from lexhouse.etl.user_words import listed_phrases
 from lexhouse.runtime.jobs import run_jobs
 from lexhouse.runtime.progress import progress
 from lexhouse.runtime.resources import limited
-from lexhouse.warehouse import runs
-from lexhouse.warehouse.alignments import Aligned
+from lexhouse.schema.parts.comparisons import STUDY
+from lexhouse.settings import split_at_commas
+from lexhouse.warehouse import runs, subcorpora
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.subcorpora import token_count
+from lexhouse.warehouse.inputs import Inputs
+from lexhouse.warehouse.session import Session
+
+Pair = tuple[runs.Run, runs.Run | None]  # a comparison, and its alignment
 
 
-@dataclass
-class Pair:
-    run: runs.Run
-    align: Callable[[], Aligned] | None
+def compare(database: Database, sides: Sequence[str], options: Mapping[str, Any]) -> str:
+    """Compare each two of the sides under the verb's options. Returns the name of the comparison, or of the study."""
+    measures, name = other_measures.known_measures(split_at_commas(options["measure"])), options["name"]
+    if len(sides) > 2 and options["align"] is None:
+        options = {
+            **options,
+            "align": False,
+        }  # each pair would keep other articles, so distances would not compare
+    with database.read() as session:
+        sides = subcorpora.resolve_sides(session, sides)
+        if len(sides) == 2:
+            pairs = [_plan(session, sides[0], sides[1], name or "-vs-".join(sides), options)]
+        else:
+            prefix, name = f"{name}." if name else "", name or "-vs-".join(sides)
+            pairs = [_plan(session, a, b, f"{prefix}{a}-vs-{b}", options) for a, b in combinations(sides, 2)]
+            _study(name, pairs, options["replace"]).reusable(
+                session, quietly=True
+            )  # refuses a name that is taken
+    _compare_pairs(database, pairs, options["scheduler"])
+    for run, _ in pairs if measures else ():
+        other_measures.add_measures(database, run.name, measures)
+    return pairs[0][0].name if len(pairs) == 1 else _store_distances(database, name, pairs)
 
 
-def compare_pairs(database: Database, pairs: Sequence[Pair], recipe: Recipe, scheduler: str | None) -> None:
+def _plan(session: Session, a: str, b: str, name: str, options: Mapping[str, Any]) -> Pair:
+    aligning = None if options["align"] is False else alignment.plan(session, "compare", a, b, name, options)
+    settings = {
+        "a": a,
+        "b": b,
+        "phrases": listed_phrases(session, options["phrases"]),
+        "threads": options["threads"],
+    }
+    settings |= {key: aligning and aligning.settings[key] for key in ("days", "threshold")}
+    return comparison.plan(session, name, settings, options), aligning
+
+
+def _compare_pairs(database: Database, pairs: Sequence[Pair], scheduler: str | None) -> None:
     """Make and store each comparison that is not there yet, one transaction each."""
     with database.read() as session:
-        wanted = [pair for pair in pairs if not pair.run.is_done(session)]
-        tokens = [sum(token_count(session, pair.run.settings[side]) for side in "ab") for pair in wanted]
+        wanted = [pair for pair in pairs if not pair[0].reusable(session)]
+        tokens = [
+            sum(subcorpora.token_count(session, run.settings[side]) for side in "ab") for run, _ in wanted
+        ]
 
-    def jobs() -> Iterator[tuple[Any, tuple[Material, Recipe]]]:
-        for pair in wanted:
-            aligned = pair.align() if pair.align else None
+    def jobs() -> Iterator[tuple[Any, tuple[Sample, dict[str, Any]]]]:
+        for run, aligning in wanted:
+            aligned = alignment.pair_up(database, aligning) if aligning else None
             with database.read() as session:
-                sides, is_aligned, why = comparison.select_articles(session, pair.run, aligned)
-                material = comparison.read_material(session, sides, recipe)
-            yield (pair.run, aligned, is_aligned, why), (material, recipe)
+                sides, is_aligned, why = comparison.select_articles(session, run, aligned)
+                sample = read_sample(session, sides, run.settings)
+            yield (run, aligned, {"is_aligned": is_aligned, "alignment_note": why}), (sample, run.settings)
 
-    is_single = len(pairs) == 1 and scheduler is None
-    if is_single:
+    outcomes: Iterator[tuple[Any, comparison.Outcome]]
+    if is_single := len(pairs) == 1 and scheduler is None:
         outcomes = ((key, comparison.compute(*arguments)) for key, arguments in jobs())
     else:
-        outcomes = run_jobs(_on_one_thread, jobs(), scheduler, 20 * max(tokens, default=0) + 2**29)  # type: ignore[assignment]
+        outcomes = run_jobs(_on_one_thread, jobs(), scheduler, 20 * max(tokens, default=0) + 2**29)
     with nullcontext(lambda _: None) if is_single else progress("Comparing pairs", len(wanted)) as advance:
-        for (run, aligned, is_aligned, why), outcome in outcomes:
+        for (run, aligned, facts), outcome in outcomes:
+            outcome.facts |= facts
             with database.write() as session:
-                comparison.store(session, run, aligned, outcome, is_aligned, why)
+                comparison.store(session, run, aligned, outcome)
             advance(1)
 
 
-def _on_one_thread(material: Material, recipe: Recipe) -> Outcome:
+def _on_one_thread(sample: Sample, settings: dict[str, Any]) -> comparison.Outcome:
     """So that a pair comes out the same wherever it runs."""
     with limited(threads=1):
-        return comparison.compute(material, recipe)
+        return comparison.compute(sample, settings)
 
 
-def store_distances(database: Database, name: str, comparisons: Sequence[str]) -> None:
+def _study(name: str, pairs: Sequence[Pair], replace: bool) -> runs.Run:
+    return runs.Run("compare", STUDY, name, {"comparisons": [run.name for run, _ in pairs]}, replace=replace)
+
+
+def _store_distances(database: Database, name: str, pairs: Sequence[Pair]) -> str:
     """The distance of two sources is their mean effect over the content words that every pair tested."""
-    with database.write() as session:
-        parents = session.column("select run_id from comparisons where comparison in ?", list(comparisons))
-        earlier = runs.find(session, "study", name)
-        if earlier and not earlier["is_stale"] and sorted(earlier["inputs"].parents) == sorted(parents):
-            return
-        settings = {"comparisons": list(comparisons)}
-        runs.Run("compare", settings, "study", name, runs.Inputs(parents=parents), replace=True).record(
-            session
+    run = _study(name, pairs, pairs[0][0].replace)
+    names = run.settings["comparisons"]
+    with database.read() as session:
+        run.inputs = Inputs(
+            parents=session.column("select run_id from comparisons where comparison in ?", names)
         )
-        session.execute(
-            """insert into source_distances by name
-               with own as (select * from differences where comparison in $2),
-               shared as (select word from own where kind = 'word' group by all having count(*) = len($2)),
+    query = """with own as (select * from differences where comparison in $1),
+               shared as (select word from own where kind = 'word' group by all having count(*) = len($1)),
                pairs as (
                    select comparison, a, b, avg(effect) filter (s.word is not null) as distance,
-                          count(s.word) as words, count(*) filter (q < 0.05) as findings
+                          count(s.word) as words, count(*) filter (is_finding(q)) as findings
                    from comparisons left join own using (comparison) left join shared s on s.word = own.word
-                   where comparison in $2 group by all
+                   where comparison in $1 group by all
                )
-               select $1 as study, * from (from pairs union all select * replace (b as a, a as b) from pairs)""",
-            name,
-            list(comparisons),
-        )
+               from pairs union all select * replace (b as a, a as b) from pairs"""
+    return runs.make(
+        database, run, lambda session: {"source_distances": session.arrow(query, names)}, dict
+    ).name

@@ -1,7 +1,6 @@
 """One word's contexts on two sides: how they differ, which source carries that, and where it shows best."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,25 +8,13 @@ from numba import njit
 from numpy.typing import NDArray
 
 from lexhouse.analysis.contexts.two_sample import effect_of, two_sample
+from lexhouse.analysis.design.table import Design
 from lexhouse.runtime.lanes import WIDTH, fma, load, splat, store, total
 from lexhouse.warehouse.text import Text
 
 WINDOW = 5
 MIN_ARTICLES, MIN_GROUPS = 10, 5
 TYPICAL = 5
-
-
-@dataclass
-class Sides:
-    """Per article of a text."""
-
-    in_b: NDArray[np.bool_]
-    sources: NDArray[np.int64]  # codes from 0
-    groups: NDArray[np.int64] | None = None  # codes from 0
-
-    @cached_property
-    def has_several_sources(self) -> list[bool]:
-        return [len(np.unique(self.sources[self.in_b == side])) > 1 for side in (False, True)]
 
 
 @dataclass
@@ -58,7 +45,7 @@ class Usage:
         self,
         text: Text,
         contexts: Contexts,
-        sides: Sides,
+        sides: Design,
         places: NDArray[np.uint32],
         owners: NDArray[np.int32],
     ) -> None:
@@ -82,7 +69,7 @@ class Usage:
         if min(articles) < MIN_ARTICLES:
             return None
         if self.sides.groups is not None:
-            codes, sums, sizes = self._sums_by(self.sides.groups, rows)
+            codes, sums, sizes = self._sums_by(self.sides.groups.codes, rows)
             rows, n_a = (sums / sizes[:, None]).astype(np.float32), int(np.sum(codes < len(self.text)))
             if min(n_a, len(rows) - n_a) < MIN_GROUPS:
                 return None
@@ -95,7 +82,7 @@ class Usage:
         self, labels: NDArray[np.int64], values: NDArray[Any]
     ) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.int64]]:
         """Per side and label: a code (B's are the label plus the number of articles), the sum and the size."""
-        keys = labels[self.articles] + len(self.text) * self.sides.in_b[self.articles]
+        keys = labels[self.articles].astype(int) + len(self.text) * self.sides.in_b[self.articles]
         codes, which, sizes = np.unique(keys, return_inverse=True, return_counts=True)
         return codes, _sum_rows(values, which, len(codes)), sizes
 
@@ -105,7 +92,7 @@ class Usage:
         if sides.groups is not None or not any(sides.has_several_sources):
             return -1
         lengths = np.einsum("ij,ij->i", self.rows, self.rows)[:, None]
-        codes, sums, sizes = self._sums_by(sides.sources, np.hstack([self.rows, lengths]))
+        codes, sums, sizes = self._sums_by(sides.sources.codes, np.hstack([self.rows, lengths]))
         in_b, lowest, source = codes >= len(self.text), effect / 2, -1
         for side in np.flatnonzero(sides.has_several_sources):
             own = in_b == side

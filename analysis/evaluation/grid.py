@@ -12,7 +12,7 @@ import pandas as pd
 
 from lexhouse.analysis.evaluation.scoring import MIN_PAIRS, score_and_store
 from lexhouse.analysis.evaluation.similarity import SimilarityTest, cosines
-from lexhouse.analysis.spaces.training import Design, build
+from lexhouse.analysis.spaces.training import SpacePlan, build
 from lexhouse.errors import LexhouseError, unknown
 from lexhouse.runtime.jobs import run_jobs
 from lexhouse.runtime.messages import note
@@ -21,10 +21,10 @@ from lexhouse.runtime.resources import limited
 from lexhouse.settings import METHODS, Method, SkipGram, Words
 from lexhouse.warehouse import runs, subcorpora
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.lookup import spellings
 from lexhouse.warehouse.session import Session
-from lexhouse.warehouse.space_writer import write_space, write_vectors
+from lexhouse.warehouse.space_writer import add_vectors, store_space
 from lexhouse.warehouse.spaces import Space, read_space
+from lexhouse.warehouse.spelling import spellings
 from lexhouse.warehouse.text import Text
 
 PRESETS = ("quick", "krcmar")
@@ -39,7 +39,7 @@ CODES = {
 }
 
 
-def read_designs(preset: str | None, config: str | Path | None, prefix: str) -> list[Design]:
+def read_plans(preset: str | None, config: str | Path | None, prefix: str) -> list[SpacePlan]:
     """The spaces of a TOML file: `[[spaces]]` tables, in which a list stands for each of its values."""
     if preset and config:
         raise LexhouseError("Give --preset or --config, not both.")
@@ -55,7 +55,7 @@ def read_designs(preset: str | None, config: str | Path | None, prefix: str) -> 
         raise LexhouseError(
             f'{source.name} needs one or more [[spaces]] tables, each with a method, such as "hal".'
         )
-    designs: dict[str, Design] = {}
+    plans: dict[str, SpacePlan] = {}
     for table in tables:
         choices = {
             key.replace("-", "_"): v if isinstance(v, list) else [v] for key, v in (shared | table).items()
@@ -63,13 +63,13 @@ def read_designs(preset: str | None, config: str | Path | None, prefix: str) -> 
         for values in product(*choices.values()):
             options = dict(zip(choices, values, strict=True))
             method, name = str(options.pop("method", "")).lower(), options.pop("name", None)
-            words = Design.parse("", method, options).words
-            design = Design.parse(prefix + str(name or _name(method, words, options)), method, options)
-            if designs.setdefault(design.name, design) != design:
-                raise LexhouseError(f'{source.name} has two different spaces named "{design.name}".')
-            if len(designs) > MAX_SPACES:
+            words = SpacePlan.parse("", method, options).words
+            plan = SpacePlan.parse(prefix + str(name or _name(method, words, options)), method, options)
+            if plans.setdefault(plan.name, plan) != plan:
+                raise LexhouseError(f'{source.name} has two different spaces named "{plan.name}".')
+            if len(plans) > MAX_SPACES:
                 raise LexhouseError(f"{source.name} is over the limit of {MAX_SPACES:,} spaces in a grid.")
-    return list(designs.values())
+    return list(plans.values())
 
 
 def _name(method: str, words: Words, options: dict[str, Any]) -> str:
@@ -77,61 +77,59 @@ def _name(method: str, words: Words, options: dict[str, Any]) -> str:
     settings = {"min_count": METHODS[method].min_count} | {
         k: v for k, v in options.items() if k not in vars(words)
     }
-    parts = [words.unit, *["cased"] * words.keep_case, *["n"] * words.open_class, method]
+    parts = [words.unit, "cased" if words.keep_case else "", "n" if words.open_class else "", method]
     parts += [f"{code}{settings[key] / unit:g}" for key, (code, unit) in CODES.items() if key in settings]
     parts += [f"{key}{value}" for key, value in settings.items() if key not in CODES]
-    return "-".join(part for part in parts if part != "m1")
+    return "-".join(part for part in parts if part not in ("", "m1"))
 
 
 def run_grid(
-    database: Database, designs: Sequence[Design], subcorpus: str | None, tests: Sequence[SimilarityTest], *,
+    database: Database, plans: Sequence[SpacePlan], subcorpus: str | None, tests: Sequence[SimilarityTest], *,
     keep_vectors: bool, scheduler: str | None, replace: bool,
 ) -> list[int]:  # fmt: skip
     """Returns the id of each test's evaluation."""
     found: dict[str, pd.DataFrame] = {}
     planned: dict[str, runs.Run] = {}
-    groups: dict[Any, dict[Any, list[Design]]] = defaultdict(lambda: defaultdict(list))
+    groups: dict[Any, dict[Any, list[SpacePlan]]] = defaultdict(lambda: defaultdict(list))
     with database.read() as session:
         subcorpus = subcorpora.resolve_optional(session, subcorpus)
         words = [word for test in tests for word in test.words]
-        tries = {unit: spellings(session, words, unit) for unit in {design.words.unit for design in designs}}
+        tries = {unit: spellings(session, words, unit) for unit in {plan.words.unit for plan in plans}}
         _check_coverage(session, tests, tries)
-        for design in designs:
-            run = planned[design.name] = design.run(session, "grid", subcorpus, replace)
-            is_done = run.is_done(session, quietly=True)
+        for plan in plans:
+            run = planned[plan.name] = plan.run("grid", subcorpus, replace)
+            is_done = run.reusable(session, quietly=True)
             if (
                 is_done
-                and (
-                    kept := _kept_cosines(session, design.name, tests, tries[design.words.unit], keep_vectors)
-                )
+                and (kept := _kept_cosines(session, plan.name, tests, tries[plan.words.unit], keep_vectors))
                 is not None
             ):
-                found[design.name] = kept
+                found[plan.name] = kept
             else:
-                groups[design.text_key][design.counts_key].append(design)
+                groups[plan.text_key][plan.counts_key].append(plan)
         tokens = subcorpora.token_count(session, subcorpus)
     if found:
-        note(f"Reusing {len(found)} of the {len(designs)} spaces.")
+        note(f"Reusing {len(found)} of the {len(plans)} spaces.")
 
-    def jobs() -> Iterator[tuple[list[Design], tuple[Any, ...]]]:
+    def jobs() -> Iterator[tuple[list[SpacePlan], tuple[Any, ...]]]:
         for sharing_text in groups.values():
             text = None
             for sharing in sorted(sharing_text.values(), key=len, reverse=True):
                 if text is None:
                     with database.read() as session:
                         text = sharing[0].read(session, subcorpus)
-                methods = [design.settings for design in sharing]
+                methods = [plan.settings for plan in sharing]
                 yield sharing, (text, methods, tests, tries[sharing[0].words.unit], keep_vectors)
 
-    with progress("Building spaces", len(designs) - len(found)) as advance:
+    with progress("Building spaces", len(plans) - len(found)) as advance:
         for sharing, results in run_jobs(
             _build_and_score, jobs(), scheduler, (60 + 90 * keep_vectors) * tokens + 2**29
         ):
-            for design, (space, table) in zip(sharing, results, strict=True):
+            for plan, (space, table) in zip(sharing, results, strict=True):
                 with database.write() as session:
-                    found[_store(session, planned[design.name], space, table, keep_vectors)] = table
+                    found[_store(session, planned[plan.name], space, table, keep_vectors)] = table
                 advance(1)
-    order = [str(planned[design.name].name) for design in designs]
+    order = [planned[plan.name].name for plan in plans]
     return score_and_store(database, "grid", {name: found[name] for name in order}, tests)
 
 
@@ -188,14 +186,13 @@ def _build_and_score(
 
 def _store(session: Session, run: runs.Run, space: Space, table: pd.DataFrame, keep_vectors: bool) -> str:
     """Store a new space. One that was rebuilt for another test or for its vectors keeps its earlier scores."""
-    earlier = runs.find(session, "space", str(run.name))
-    if earlier and not run.replace and run.repeats(earlier):
+    if result := run.twin(session):
         session.execute("update spaces set has_vectors = ? where space = ?", keep_vectors, run.name)
         if keep_vectors:
-            write_vectors(session, str(run.name), space)
+            add_vectors(session, result, space)
         known = session.rows("select word_1, word_2 from grid_cosines where space = ?", run.name)
         table = table[~table.set_index(["word_1", "word_2"]).index.isin(known)]
     else:
-        write_space(session, run, space, vectors=keep_vectors)
-    session.insert("grid_cosines", table, space=run.name)
-    return str(run.name)
+        result = store_space(session, run, space, vectors=keep_vectors)
+    runs.add_rows(session, result, {"grid_cosines": table})
+    return result.name

@@ -1,6 +1,7 @@
 """The Rubenstein-Goodenough test: correlation with human scores, as the rarest words are omitted."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,13 @@ from numpy.typing import NDArray
 
 from lexhouse.analysis.evaluation.similarity import SimilarityTest, cosines
 from lexhouse.errors import LexhouseError
+from lexhouse.schema.parts.spaces import EVALUATION
 from lexhouse.warehouse import runs
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.lookup import describe_space, spellings
-from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.inputs import Inputs
+from lexhouse.warehouse.records import find_space
 from lexhouse.warehouse.spaces import read_space
+from lexhouse.warehouse.spelling import spellings
 
 MIN_PAIRS, LAST_STEP = 4, 10
 RESAMPLES = 1000
@@ -29,10 +32,10 @@ def evaluate(database: Database, spaces: Sequence[str], tests: Sequence[Similari
             """select space from spaces join runs using (run_id) where has_vectors
                qualify rank() over (order by command = 'compare') = 1 order by run_id"""
         )
-        for about in [describe_space(session, name) for name in names or [None]]:
-            tries = spellings(session, [word for test in tests for word in test.words], about["unit"])
-            space = read_space(session, about["space"], [each for word in tries.values() for each in word])
-            found[about["space"]] = cosines(space, tests, tries)
+        for about in [find_space(session, name) for name in names or [None]]:
+            tries = spellings(session, [word for test in tests for word in test.words], about.unit)
+            space = read_space(session, about.name, [each for word in tries.values() for each in word])
+            found[about.name] = cosines(space, tests, tries)
     return score_and_store(database, "evaluate", found, tests)
 
 
@@ -40,38 +43,26 @@ def score_and_store(
     database: Database, command: str, found: Mapping[str, pd.DataFrame], tests: Sequence[SimilarityTest]
 ) -> list[int]:
     """`found` holds each space's cosines. Returns a run id per test."""
-    run_ids, fresh = {}, []
-    for test in tests:
-        with database.read() as session:
-            run = _run(session, command, list(found), test)
-            earlier = runs.find(session, "evaluation", str(run.name))
-            run.replace = bool(earlier and earlier["is_stale"])
-            if run.is_done(session) and earlier:
-                run_ids[test.digest] = earlier["run_id"]
-                continue
+
+    def score(test: SimilarityTest, _: None) -> runs.Rows:
         pairs = pd.DataFrame(test.pairs, columns=["word_1", "word_2", "human"])
         scores = {space: pairs.merge(table, how="left") for space, table in found.items()}
-        fresh.append((run, test, scores, series(scores, test.name)))
-    if fresh:
-        with database.write() as session:
-            for run, test, scores, steps in fresh:
-                run_id = run_ids[test.digest] = run.record(session)
-                table = pd.concat(each.assign(space=space) for space, each in scores.items())
-                session.insert("pair_scores", table, run_id=run_id, test=test.name)
-                session.insert("evaluations", steps, run_id=run_id, test=test.name)
-    return [run_ids[test.digest] for test in tests]
+        return {
+            "pair_scores": pd.concat(
+                each.assign(space=space, test=test.name) for space, each in scores.items()
+            ),
+            "evaluations": series(scores, test.name).assign(test=test.name),
+        }
 
-
-def _run(session: Session, command: str, spaces: list[str], test: SimilarityTest) -> runs.Run:
-    parents = session.column("select run_id from spaces where space in ?", spaces)
-    name = f"{test.name} ({test.digest[:6]}) on {', '.join(sorted(spaces))}"
-    return runs.Run(
-        command,
-        {"test": test.name, "spaces": sorted(spaces)},
-        "evaluation",
-        name,
-        runs.Inputs(parents=parents),
-    )
+    with database.read() as session:
+        inputs = Inputs(parents=session.column("select run_id from spaces where space in ?", list(found)))
+    run_ids = []
+    for test in tests:
+        name = f"{test.name} ({test.digest[:6]}) on {', '.join(sorted(found))}"
+        settings = {"test": test.name, "spaces": sorted(found)}
+        run = runs.Run(command, EVALUATION, name, settings, inputs=inputs, renew=True)
+        run_ids.append(runs.make(database, run, lambda _: None, partial(score, test)).run_id)
+    return run_ids
 
 
 def series(scores: Mapping[str, pd.DataFrame], test: str) -> pd.DataFrame:

@@ -10,9 +10,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lexhouse.errors import LexhouseError
+from lexhouse.errors import LexhouseError, unknown
+from lexhouse.etl.readers.lists import read_pairs
+from lexhouse.etl.user_words import main_language
 from lexhouse.runtime.messages import note
 from lexhouse.settings import RG_CS_LABEL
+from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.spaces import Space
 
 OWN = ("rg65", "mc30", "rg-cs")
@@ -39,6 +42,27 @@ class SimilarityTest:
     @property
     def digest(self) -> str:
         return hashlib.sha256(repr(list(self.pairs)).encode()).hexdigest()[:12]
+
+
+def read_tests(
+    database: Database, names: Sequence[str | Path], columns: Sequence[str], subcorpus: str | None = None
+) -> list[SimilarityTest]:
+    """The tests with these built-in names or in these files; with no name, the one for the corpus's language."""
+    with database.read() as session:
+        lang = main_language(session, subcorpus)
+    if not names and lang not in DEFAULTS:
+        raise LexhouseError(
+            f'No test is built in for the language "{lang}". Give a file of pairs with --test.'
+        )
+    tests = []
+    for name in dict.fromkeys(map(str, names or [DEFAULTS[lang]])):
+        if test := built_in(name):
+            tests.append(test)
+        elif Path(name).expanduser().exists():
+            tests.append(SimilarityTest(Path(name).name, read_pairs(name, lang, columns or None)))
+        else:
+            raise unknown("test or file", name, BUILT_IN)
+    return tests
 
 
 def built_in(typed: str) -> SimilarityTest | None:

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import orthogonal_procrustes
 
+from lexhouse.runtime.arrays import nearest, unit_rows
 from lexhouse.runtime.resources import in_parallel
 from lexhouse.warehouse.spaces import Space
 
@@ -19,13 +21,13 @@ def shared_rows(one: Space, other: Space, min_count: int = 1) -> tuple[list[str]
     rows = {word: row for row, word in enumerate(other.words) if other.counts[row] >= min_count}
     own = [row for row, word in enumerate(one.words) if word in rows and one.counts[row] >= min_count]
     words = [one.words[row] for row in own]
-    return words, _unit(one.vectors[own]), _unit(other.vectors[[rows[word] for word in words]])
+    return words, unit_rows(one.vectors[own]), unit_rows(other.vectors[[rows[word] for word in words]])
 
 
 def procrustes(a: Matrix, b: Matrix) -> NDArray[np.floating]:
     """Cosine distance after the rotation that brings A nearest to B (Hamilton, Leskovec and Jurafsky 2016)."""
-    left, _, right = np.linalg.svd(a.T.astype(float) @ b)
-    return 1 - np.einsum("ij,ij->i", a @ (left @ right), b)
+    rotation, _ = orthogonal_procrustes(a.astype(float), b)
+    return 1 - np.einsum("ij,ij->i", a @ rotation, b)
 
 
 def local(a: Matrix, b: Matrix, k: int = 25) -> NDArray[np.floating]:
@@ -35,7 +37,7 @@ def local(a: Matrix, b: Matrix, k: int = 25) -> NDArray[np.floating]:
         union = np.sort(np.hstack([near_a, near_b]))
         is_first = np.diff(union, prepend=-1) != 0
         one, other = (np.einsum("id,ikd->ik", each[rows], each[union]) * is_first for each in (a, b))
-        changes.append(1 - np.einsum("ik,ik->i", _unit(one), _unit(other)))
+        changes.append(1 - np.einsum("ik,ik->i", unit_rows(one), unit_rows(other)))
     return np.concatenate(changes)
 
 
@@ -74,22 +76,10 @@ def _correlation(sums: NDArray[np.float64], n: int) -> NDArray[np.float64]:
     return (xy - x * y / n) / np.sqrt(np.maximum((xx - x * x / n) * (yy - y * y / n), 1e-30))
 
 
-def _neighbourhoods(
-    a: Matrix, b: Matrix, k: int
-) -> Iterator[tuple[slice, NDArray[np.intp], NDArray[np.intp]]]:
-    k = min(k, len(a) - 1)
-
-    def nearest(space: Matrix, rows: slice) -> NDArray[np.intp]:
-        similarities = space[rows] @ space.T
-        np.fill_diagonal(similarities[:, rows], -2)
-        return np.argpartition(similarities, -k)[:, -k:]
-
-    blocks = (slice(first, first + BLOCK) for first in range(0, len(a), BLOCK))
-    return in_parallel(lambda rows: (rows, nearest(a, rows), nearest(b, rows)), blocks)
-
-
-def _unit(rows: Matrix) -> Matrix:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30)
+def _neighbourhoods(a: Matrix, b: Matrix, k: int) -> Iterator[tuple[NDArray[np.intp], ...]]:
+    """Blocks of rows, with each row's k nearest in A and in B."""
+    blocks = np.array_split(np.arange(len(a)), len(a) // BLOCK + 1)
+    return in_parallel(lambda rows: (rows, nearest(a, rows, k)[0], nearest(b, rows, k)[0]), blocks)
 
 
 BY_NAME = {"procrustes": procrustes, "local": local, "rsa": rsa, "overlap": overlap}

@@ -8,7 +8,13 @@ from numpy.typing import NDArray
 from scipy import special
 
 from lexhouse.analysis.spaces import skipgram
+from lexhouse.schema.parts.spaces import SPACE
 from lexhouse.settings import SkipGram
+from lexhouse.warehouse import runs
+from lexhouse.warehouse.inputs import Inputs
+from lexhouse.warehouse.results import Result
+from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.space_writer import store_space
 from lexhouse.warehouse.spaces import Space
 from lexhouse.warehouse.text import Text
 
@@ -46,3 +52,22 @@ def counts(text: Text, in_b: NDArray[np.bool_]) -> pd.DataFrame:
     return pd.DataFrame(
         {"word": text.vocabulary, "n_a": text.counts - n_b, "n_b": n_b, "is_content": text.is_content}
     )
+
+
+def space_names(comparison: str) -> tuple[str, str]:
+    return f"{comparison}.before", f"{comparison}.after"
+
+
+def store(session: Session, comparison: Result, spaces: tuple[Space, Space]) -> None:
+    """Add the two spaces to a comparison whose `word_shifts` are stored, and the shift's correlations."""
+    for name, side, space in zip(space_names(comparison.name), "ab", spaces, strict=True):
+        settings = comparison.settings | {"method": "skipgram", "subcorpus": comparison.settings[side]}
+        inputs = Inputs(parents=[comparison.run_id])
+        store_space(
+            session, runs.Run("compare", SPACE, name, settings, inputs=inputs, owner=comparison.run_id), space
+        )
+    for other in ("total", "gap"):
+        query = f"select nullif(corr(shift, {other}), 'nan'), count(shift) from shifts where comparison = ?"
+        r, n = session.rows(query, comparison.name)[0]
+        row = {"x": "shift", "y": other, "r": r, "p": pearson_p(r, n), "words": n}
+        runs.add_rows(session, comparison, {"correlations": [row]})

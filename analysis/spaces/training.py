@@ -1,7 +1,7 @@
 """Building a space by any method, and the `train` command."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,8 @@ from lexhouse.analysis.spaces.lsa import log_entropy
 from lexhouse.analysis.spaces.ppmi import ppmi
 from lexhouse.analysis.spaces.svd import reduced
 from lexhouse.errors import LexhouseError, unknown
+from lexhouse.etl.user_words import listed_phrases
+from lexhouse.schema.parts.spaces import SPACE
 from lexhouse.settings import (
     METHODS,
     Coals,
@@ -31,16 +33,17 @@ from lexhouse.settings import (
 from lexhouse.warehouse import runs, subcorpora
 from lexhouse.warehouse.article_terms import article_terms
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.lookup import describe_space, refuse_owned_space
+from lexhouse.warehouse.inputs import Inputs
+from lexhouse.warehouse.records import find_space
 from lexhouse.warehouse.session import Session
-from lexhouse.warehouse.space_writer import write_space
+from lexhouse.warehouse.space_writer import store_space
 from lexhouse.warehouse.spaces import Space, read_space
 from lexhouse.warehouse.text import Text, read_text
 from lexhouse.warehouse.tokens import member_ids
 
 
 @dataclass(frozen=True)
-class Design:
+class SpacePlan:
     """Everything that defines a space, but its corpus."""
 
     name: str
@@ -49,40 +52,38 @@ class Design:
     settings: Method
 
     @classmethod
-    def parse(cls, name: str, method: str, options: dict[str, Any]) -> "Design":
+    def parse(cls, name: str, method: str, options: dict[str, Any]) -> "SpacePlan":
         if method not in METHODS:
             raise unknown("method", method, METHODS)
-        design = cls(name, method, take(Words, options), take(METHODS[method], options))
+        plan = cls(name, method, take(Words, options), take(METHODS[method], options))
         refuse_others(options, method, Words, METHODS[method])
-        return design
+        return plan
 
     def run(
-        self,
-        session: Session,
-        command: str,
-        subcorpus: str | None,
-        replace: bool,
-        parents: Sequence[int] = (),
-        **extra: Any,
+        self, command: str, subcorpus: str | None, replace: bool, parents: Sequence[int] = (), **extra: Any
     ) -> runs.Run:
-        refuse_owned_space(session, self.name, "Choose another name.")
-        settings = (
-            {"method": self.method, "subcorpus": subcorpus} | asdict(self.words) | asdict(self.settings)
-        )
-        settings |= {"phrases": [], "update": None, "threads": None} | extra
-        inputs = runs.Inputs(
+        settings: dict[str, Any] = {
+            "method": self.method,
+            "subcorpus": subcorpus,
+            "phrases": [],
+            "update": None,
+            "threads": None,
+        }
+        inputs = Inputs(
             [subcorpus], parents, lemmas=self.words.unit == "lemma", classes=self.words.open_class
         )
-        return runs.Run(command, settings, "space", self.name, inputs, replace)
+        return runs.Run(
+            command, SPACE, self.name, settings | extra, [self.words, self.settings], inputs, replace=replace
+        )
 
     @property
     def text_key(self) -> tuple[Words, bool]:
-        """Designs with the same key read the same text. Count spaces keep punctuation; skip-gram does not."""
+        """Plans with the same key read the same text. Count spaces keep punctuation; skip-gram does not."""
         return self.words, self.method != "skipgram"
 
     @property
     def counts_key(self) -> Any:
-        """Designs with the same text and this key share their counts."""
+        """Plans with the same text and this key share their counts."""
         if isinstance(self.settings, Hal | Coals | Ppmi):
             return self.method == "hal", self.settings.window, self.settings.weights
         return self.name if self.method == "skipgram" else self.method
@@ -142,35 +143,35 @@ def _spaces(
         yield Space(words[:size], totals[:size], matrix)
 
 
-def train(
-    database: Database, method: str, name: str, subcorpus: str | None, options: dict[str, Any], *,
-    update: str | None, phrases: Sequence[Sequence[str]], threads: int | None, replace: bool,
-) -> str:  # fmt: skip
+def train(database: Database, method: str, name: str, subcorpus: str | None, given: dict[str, Any]) -> str:
     """Train and store a space, and return its name. An update takes the settings not given from its start."""
+    update, threads = given["update"], given["threads"]
+    options = {each.name: given[each.name] for kind in (Words, *METHODS.values()) for each in fields(kind)}
     with database.read() as session:
         subcorpus = subcorpora.resolve_optional(session, subcorpus)
-        start, parents = None, []
+        start, parents, joined = None, [], listed_phrases(session, given["phrases"])
         if update is not None:
-            about = describe_space(session, update)
+            origin = find_space(session, update)
             if method != "skipgram" or name == update:
                 raise LexhouseError(
                     "--update goes with skipgram, and makes a new space: give that its own --name."
                 )
-            start, parents = read_space(session, update, outputs=True), [about["run_id"]]
-            earlier = runs.choose(session, "space", update)["settings"]
-            options, phrases = _inherited(earlier, options, update), phrases or earlier["phrases"]
-        design = Design.parse(name, method, options)
-        extra = {"phrases": phrases, "update": update, "threads": threads if method == "skipgram" else None}
-        run = design.run(session, "train", subcorpus, replace, parents, **extra)
-        if run.is_done(session):
+            start, parents = read_space(session, update, outputs=True), [origin.run_id]
+            options, joined = (
+                _inherited(origin.settings, options, update),
+                joined or origin.settings["phrases"],
+            )
+        plan = SpacePlan.parse(name, method, options)
+        extra = {"phrases": joined, "update": update, "threads": threads if method == "skipgram" else None}
+        run = plan.run("train", subcorpus, given["replace"], parents, **extra)
+        if run.reusable(session):
             return name
-        text = design.read(session, subcorpus, phrases)
-    spaces = build(text, [design.settings], start)
+        text = plan.read(session, subcorpus, joined)
+    spaces = build(text, [plan.settings], start)
     del text
     (space,) = spaces
     with database.write() as session:
-        write_space(session, run, space)
-    return str(run.name)
+        return store_space(session, run, space).name
 
 
 def _inherited(earlier: dict[str, Any], options: dict[str, Any], name: str) -> dict[str, Any]:

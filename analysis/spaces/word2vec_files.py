@@ -10,10 +10,11 @@ import numpy as np
 from lexhouse.errors import LexhouseError
 from lexhouse.runtime.atomic import replacing
 from lexhouse.runtime.resources import require_memory
+from lexhouse.schema.parts.spaces import SPACE
 from lexhouse.warehouse import runs
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.lookup import describe_space
-from lexhouse.warehouse.space_writer import write_space
+from lexhouse.warehouse.records import find_space
+from lexhouse.warehouse.space_writer import store_space
 from lexhouse.warehouse.spaces import Space, read_space
 
 
@@ -26,7 +27,7 @@ def export_vectors(database: Database, name: str, path: Path) -> None:
 
     database.refuse_as_target(path)
     with database.read() as session:
-        if describe_space(session, name)["is_sparse"]:
+        if find_space(session, name).is_sparse:
             raise LexhouseError(
                 f'"{name}" is sparse, and word2vec files are dense. Train it with --dimensions, '
                 "or export the table `vectors` to Parquet."
@@ -43,13 +44,15 @@ def import_vectors(database: Database, name: str, path: Path, limit: int | None,
     from gensim.models import KeyedVectors
     from gensim.utils import open as open_any
 
+    if limit is not None and limit < 1:
+        raise LexhouseError(f"--limit must be at least 1, not {limit}.")
     path = path.resolve()  # gensim would fetch a name that looks like an address
     with path.open("rb") as stream:
         digest = hashlib.file_digest(stream, "sha256").hexdigest()[:16]
     settings = {"method": "imported", "unit": "form", "file": path.name, "sha256": digest, "limit": limit}
-    run = runs.Run("vectors import", settings, "space", name, replace=replace)
+    run = runs.Run("vectors import", SPACE, name, settings, replace=replace)
     with database.read() as session:
-        if run.is_done(session):
+        if run.reusable(session):
             return name
         counts = dict(session.rows("select word, n from frequencies_in(null)"))
     try:
@@ -74,5 +77,4 @@ def import_vectors(database: Database, name: str, path: Path, limit: int | None,
         raise LexhouseError(f"{path.name} has no vectors, or values that are not numbers.")
     space = Space(list(rows), np.array([counts.get(word.lower(), 0) for word in rows]), matrix)
     with database.write() as session:
-        write_space(session, run, space)
-    return str(run.name)
+        return store_space(session, run, space).name

@@ -15,7 +15,7 @@ from lexhouse.etl.text.tokenizer import words_of
 from lexhouse.etl.token_pass import Finder, fill, span_rows
 from lexhouse.runtime.arrays import ranges
 from lexhouse.runtime.messages import note
-from lexhouse.warehouse import runs
+from lexhouse.warehouse import results, runs
 from lexhouse.warehouse.session import Session
 
 TABLE = "boilerplate_spans"
@@ -38,8 +38,8 @@ def set_patterns(session: Session, add: Sequence[str], exempt: Sequence[str], fo
             "select count(*) from boilerplate_spans where rule = 'user' and pattern = ?", pattern
         )
         note(f'Lines that hold "{pattern}": {lines:,}.')
-    runs.Run("boilerplate", {"add": add, "exempt": exempt, "forget": forget}).record(session)
-    runs.refresh_staleness(session)
+    runs.record(session, "boilerplate", {"add": add, "exempt": exempt, "forget": forget})
+    results.refresh_staleness(session)
 
 
 def finder(session: Session) -> Finder:

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import Any
 
@@ -13,6 +13,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from lexhouse.runtime.messages import printable
+from lexhouse.warehouse.records import find_comparison
+from lexhouse.warehouse.session import Session
 
 COLUMN, LINE = 3.4, 0.115  # inches: the width of a figure, and the height of a line of notes
 SMALL = 6  # points; no text is smaller
@@ -56,6 +58,26 @@ class Drawing:
     is_stale: bool = False
 
 
+@dataclass(frozen=True)
+class FigureKind:
+    """`read(session, **choices)` gives the drawing. It gets only those of `choices` that the user has made."""
+
+    name: str
+    caption: str
+    read: Callable[..., Drawing]
+    choices: Sequence[str]
+
+
+def of_comparison(name: str, caption: str, read: Callable[..., Drawing], *choices: str) -> FigureKind:
+    """The kind of figure that `read(session, the comparison's record, **choices)` gives."""
+
+    def named(session: Session, comparison: str | None = None, **given: Any) -> Drawing:
+        record = find_comparison(session, comparison)
+        return replace(read(session, record, **given), is_stale=record.is_stale)
+
+    return FigureKind(name, caption, named, ("comparison", *choices))
+
+
 def nothing(message: str) -> Drawing:
     """A figure that says why it is empty."""
 
@@ -77,7 +99,7 @@ def drawn(drawing: Drawing) -> Iterator[Figure]:
     """The figure, in our style whatever the user's is. It never goes through pyplot."""
     with matplotlib.style.context(["default", STYLE]):
         lines = [line for note in drawing.notes for line in textwrap.wrap(note, int(drawing.width * 20))]
-        lines += [STALE] * drawing.is_stale
+        lines += [STALE] if drawing.is_stale else []
         height = drawing.height + LINE * len(lines)
         figure = Figure((drawing.width, height), dpi=144)
         FigureCanvasAgg(figure)

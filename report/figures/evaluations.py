@@ -1,7 +1,9 @@
 """Figures of a similarity test: r against pairs omitted, and human scores beside cosines."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import cycle
 from typing import Any
 
@@ -10,8 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from lexhouse.errors import LexhouseError, unknown
-from lexhouse.report import wording
+from lexhouse.report import sentences
 from lexhouse.report.figures.canvas import (
     BLUE,
     GREEN,
@@ -22,10 +23,16 @@ from lexhouse.report.figures.canvas import (
     SKY,
     VERMILION,
     Drawing,
+    FigureKind,
     nothing,
     short,
 )
-from lexhouse.runtime.messages import counted, note
+from lexhouse.runtime.messages import counted
+from lexhouse.warehouse.records import (
+    Evaluation,
+    find_evaluation,
+    stored_evaluations,
+)
 from lexhouse.warehouse.session import Session
 
 COLOURS = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY)
@@ -34,43 +41,12 @@ PAIRS_NAMED = 70
 NO_CORRELATION = "No space has a correlation: each gives every pair the same cosine."
 
 
-def stored_evaluations(session: Session) -> list[dict[str, Any]]:
-    """run_id, test, is_stale and spaces of each, the latest first."""
-    return session.records(
-        """select run_id, test, is_stale, list(distinct space order by space) as spaces
-           from evaluations join runs using (run_id) group by all order by run_id desc"""
-    )
-
-
-def choose_evaluation(session: Session, test: str | None, spaces: Sequence[str]) -> dict[str, Any]:
-    """The latest that is of this test and scored all these spaces."""
-    stored = stored_evaluations(session)
-    if not stored:
-        raise LexhouseError("No space has been scored yet. Run `lexhouse evaluate` or `lexhouse grid`.")
-    of_test = [each for each in stored if test in (None, each["test"])]
-    if not of_test:
-        raise unknown("test", str(test), [each["test"] for each in stored], " among the evaluations")
-    known = [space for each in of_test for space in each["spaces"]]
-    for space in spaces:
-        if space not in known:
-            raise unknown("space", space, known, " among the evaluations")
-    for each in of_test:
-        if set(spaces) <= set(each["spaces"]):
-            if each["is_stale"]:
-                note(f"The scores on {each['test']} are stale: their spaces or inputs have changed.")
-            return each
-    raise LexhouseError(
-        f"{', '.join(spaces)} were not scored together, so not on the same pairs. Name them all to "
-        "`lexhouse evaluate`."
-    )
-
-
-def _steps(session: Session, evaluation: dict[str, Any], spaces: Sequence[str]) -> Any:
+def _steps(session: Session, evaluation: Evaluation, spaces: Sequence[str]) -> Any:
     return session.frame(
         """from evaluations where run_id = ? and space in ? and pearson is not null
            order by omitted, pearson desc, space""",
-        evaluation["run_id"],
-        list(spaces or evaluation["spaces"]),
+        evaluation.run_id,
+        list(spaces or evaluation.spaces),
     )
 
 
@@ -81,7 +57,7 @@ def _ticks(first: int, last: int) -> list[int]:
     return sorted({first, last, *(round(tick) for tick in between if first + room < tick < last - room)})
 
 
-def omissions(session: Session, evaluation: dict[str, Any], spaces: Sequence[str] = ()) -> Drawing:
+def omissions(session: Session, evaluation: Evaluation, spaces: Sequence[str] = ()) -> Drawing:
     """A line per space. Of many, those that lead at some step are named, and the rest are grey."""
     steps = _steps(session, evaluation, spaces)
     if steps.empty:
@@ -117,28 +93,28 @@ def omissions(session: Session, evaluation: dict[str, Any], spaces: Sequence[str
         top = axes.secondary_xaxis("top")
         top.set_xticks(axes.get_xticks(), [f"{total - tick:.0f}" for tick in axes.get_xticks()])
         top.set_xlabel("Pairs left")
-        axes.set_xlabel(f"Pairs of {short(evaluation['test'])} omitted, rarest words first")
+        axes.set_xlabel(f"Pairs of {short(evaluation.test)} omitted, rarest words first")
         axes.set_ylabel("Pearson r with human scores")
         _legend_on_top(figure, keys, columns)
 
     height = 2.7 + 0.13 * math.ceil((len(named) + 2) / columns)
-    return Drawing(draw, height=height, notes=wording.labels_of_test(evaluation["test"]))
+    return Drawing(draw, height=height, notes=sentences.labels_of_test(evaluation.test))
 
 
-def pairs(session: Session, evaluation: dict[str, Any], spaces: Sequence[str] = ()) -> Drawing:
+def pairs(session: Session, evaluation: Evaluation, spaces: Sequence[str] = ()) -> Drawing:
     """The pairs that were scored. A cosine of 0 is put at the bottom of the human scale, and 1 at its top."""
     steps = _steps(session, evaluation, spaces)
     if steps.empty:
         return nothing(NO_CORRELATION)
     first = steps[steps["omitted"] == steps["omitted"][0]].head(len(spaces) or 1)
     query = "select min(human), max(human) from pair_scores where run_id = ?"
-    lowest, highest = session.rows(query, evaluation["run_id"])[0]
+    lowest, highest = session.rows(query, evaluation.run_id)[0]
     low, high = math.floor(lowest), math.ceil(highest)
     scores = session.frame(
         """from pair_scores where run_id = ?
            qualify bool_and(cosine is not null) over (partition by word_1, word_2)
            order by human, word_1, word_2""",
-        evaluation["run_id"],
+        evaluation.run_id,
     )
     shown = [scores[scores["space"] == space] for space in first["space"]]
     places, is_named = np.arange(len(shown[0])), len(shown[0]) <= PAIRS_NAMED
@@ -169,10 +145,35 @@ def pairs(session: Session, evaluation: dict[str, Any], spaces: Sequence[str] = 
         _legend_on_top(figure, keys, 1)
 
     total = int(first["pairs"].iloc[0] + first["omitted"].iloc[0])
-    notes = [f"{len(places)} of the {total} pairs of {short(evaluation['test'])}; 95% intervals."]
+    notes = [f"{len(places)} of the {total} pairs of {short(evaluation.test)}; 95% intervals."]
     height = (0.75 + 0.1 * len(places) if is_named else 3) + 0.13 * len(shown)
-    return Drawing(draw, height=height, notes=notes + wording.labels_of_test(evaluation["test"]))
+    return Drawing(draw, height=height, notes=notes + sentences.labels_of_test(evaluation.test))
 
 
 def _legend_on_top(figure: Figure, keys: list[tuple[Any, str]], columns: int) -> None:
     figure.legend(*zip(*keys, strict=True), loc="outside upper center", ncols=columns)
+
+
+def _of_test(
+    read: Callable[..., Drawing],
+    session: Session,
+    test: str | None = None,
+    space: Sequence[str] = (),
+    run: int | None = None,
+) -> Drawing:
+    """Of the evaluation with the id `run`, or else the latest of this test and these spaces."""
+    named = [each for each in stored_evaluations(session) if str(each.run_id) == str(run)]
+    evaluation = named[0] if named else find_evaluation(session, test, space)
+    return replace(read(session, evaluation, space), is_stale=evaluation.is_stale)
+
+
+FIGURES = [
+    FigureKind(read.__name__, caption, partial(_of_test, read), ["test", "space", "run"])
+    for read, caption in (
+        (
+            omissions,
+            "Correlation with the human scores as rare words are omitted. Fewer pairs, wider interval.",
+        ),
+        (pairs, "Each pair's human score beside the scaled cosine of the best space."),
+    )
+]

@@ -1,7 +1,8 @@
 """Square heat maps: distances between words, and between sources."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,33 +13,49 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from lexhouse.report.figures.canvas import COLUMN, INK, SMALL, Drawing, nothing, short
+from lexhouse.report.figures.canvas import (
+    COLUMN,
+    INK,
+    SMALL,
+    Drawing,
+    FigureKind,
+    nothing,
+    of_comparison,
+    short,
+)
 from lexhouse.runtime.messages import counted
-from lexhouse.warehouse import readings
-from lexhouse.warehouse.lookup import find_word
+from lexhouse.schema.parts.comparisons import STUDY
+from lexhouse.warehouse import results
+from lexhouse.warehouse.queries import neighbors
+from lexhouse.warehouse.records import (
+    Comparison,
+)
 from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.spelling import find_word
 
 WORDS_SHOWN = 24
 ROW, LETTER = 0.105, 0.058  # inches
 Matrix = NDArray[np.float64]
 
 
-def distances(session: Session, about: dict[str, Any], stage: str, typed: Sequence[str] = ()) -> Drawing:
+def distances(session: Session, comparison: Comparison, stage: str, words: Sequence[str] = ()) -> Drawing:
     """The three stages have one order of words, and the first two one colour scale."""
-    if typed:
-        pairs = readings.distances(session, typed, about["comparison"])
+    if typed := words:
+        pairs = neighbors.distances(session, typed, comparison.name)
         placed = {*pairs["word_1"], *pairs["word_2"]}
-        words = [w for w in dict.fromkeys(find_word(session, each, about) for each in typed) if w in placed]
+        words = [
+            w for w in dict.fromkeys(find_word(session, each, comparison) for each in typed) if w in placed
+        ]
     else:
         words = session.column(
             """select word from shifts semi join top_words using (comparison, word)
                where comparison = ? and status = 'both' order by total desc, word limit ?""",
-            about["comparison"],
+            comparison.name,
             WORDS_SHOWN,
         )
         if len(words) < 2:
             return nothing("Fewer than two of the most frequent words are on both sides.")
-        pairs = session.frame("from distances(?, ?)", about["comparison"], words)
+        pairs = session.frame("from distances(?, ?)", comparison.name, words)
         words = _clustered(words, _square(pairs, words, "distance_before"))
     if stage == "difference":
         values = _square(pairs, words, "normalised_difference")
@@ -47,15 +64,20 @@ def distances(session: Session, about: dict[str, Any], stage: str, typed: Sequen
         return _heat_map(words, values, label, "RdBu_r", Normalize(-reach, reach))
     both = pairs[["distance_before", "distance_after"]].to_numpy()
     label = (
-        f"Cosine distance,\ntrained on {short(about['a'])}"
+        f"Cosine distance,\ntrained on {short(comparison.a)}"
         if stage == "before"
-        else f"Cosine distance,\nupdated on {short(about['b'])}"
+        else f"Cosine distance,\nupdated on {short(comparison.b)}"
     )
     values = _square(pairs, words, f"distance_{stage}")
     return _heat_map(words, values, label, "viridis", Normalize(both.min(), both.max()))
 
 
-def sources(session: Session, study: str) -> Drawing:
+def sources(session: Session, study: str | None = None) -> Drawing:
+    result = results.choose(session, STUDY, study)
+    return replace(_sources(session, result.name), is_stale=result.is_stale)
+
+
+def _sources(session: Session, study: str) -> Drawing:
     query = "select a as word_1, b as word_2, distance, words from source_distances where study = ?"
     pairs = session.frame(query, study)
     if pairs["distance"].isna().all():
@@ -67,7 +89,7 @@ def sources(session: Session, study: str) -> Drawing:
     return _heat_map(names, values, label, "Blues", norm, with_numbers=len(names) <= 6)
 
 
-def _square(pairs: pd.DataFrame, names: list[str], column: str) -> Matrix:
+def _square(pairs: pd.DataFrame, names: Sequence[str], column: str) -> Matrix:
     one, other = (pd.Index(names).get_indexer(pd.Index(pairs[end])) for end in ("word_1", "word_2"))
     values = np.full((len(names), len(names)), np.nan)
     values[one, other] = values[other, one] = pairs[column].to_numpy(float)
@@ -83,7 +105,7 @@ def _clustered(names: list[str], values: Matrix) -> list[str]:
 
 
 def _heat_map(
-    names: list[str], values: Matrix, label: str, shades: str, norm: Normalize, with_numbers: bool = False
+    names: Sequence[str], values: Matrix, label: str, shades: str, norm: Normalize, with_numbers: bool = False
 ) -> Drawing:
     """One column wide, or as much wider as it takes to give each name a legible row."""
     names = [short(name, 22) for name in names]
@@ -110,3 +132,22 @@ def _heat_map(
             axes.text(column + 0.5, row + 0.5, number, size=SMALL, ha="center", va="center", color=colour)
 
     return Drawing(draw, height=width + 0.42 + 0.12 * label.count("\n"), width=width)
+
+
+_STAGES = {
+    "before": "Before the update.",
+    "after": "After the update.",
+    "difference": "After minus before, over the logarithm of the difference in the words' counts.",
+}
+FIGURES = [
+    *(
+        of_comparison(f"distances-{stage}", caption, partial(distances, stage=stage), "words")
+        for stage, caption in _STAGES.items()
+    ),
+    FigureKind(
+        "sources",
+        "How far apart the sources of the study are. Near 0, their contexts are alike.",
+        sources,
+        ["study"],
+    ),
+]

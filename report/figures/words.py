@@ -1,6 +1,7 @@
 """Figures with a point or a label per word: differences, clouds, shifts and hotspots."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from matplotlib.font_manager import findfont
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
-from lexhouse.report import wording
+from lexhouse.report import sentences
 from lexhouse.report.figures.canvas import (
     BLUE,
     COLUMN,
@@ -24,10 +25,15 @@ from lexhouse.report.figures.canvas import (
     Drawing,
     legend_above,
     nothing,
+    of_comparison,
     short,
 )
 from lexhouse.report.figures.labels import label_points
 from lexhouse.runtime.messages import counted
+from lexhouse.settings import MAX_Q
+from lexhouse.warehouse.records import (
+    Comparison,
+)
 from lexhouse.warehouse.session import Session
 
 LABELLED, HOTSPOTS_LABELLED = 24, 36
@@ -54,17 +60,17 @@ def _key(colour: str, marker: str = "o", size: float = 3, **options: Any) -> Lin
     return Line2D([], [], color=colour, marker=marker, markersize=size, linestyle="", **options)
 
 
-def differences(session: Session, about: dict[str, Any]) -> Drawing:
+def differences(session: Session, comparison: Comparison) -> Drawing:
     """An unbiased effect falls below 0 by chance alone; such words are drawn at 0."""
     words = session.frame(
         """select word || if(rests_on is null, '', '†') as label, total, greatest(effect, 0) as effect,
-                  rests_on, case when rank is not null then 'main' when q >= 0.05 then 'none'
+                  rests_on, case when rank is not null then 'main' when not is_finding(q) then 'none'
                        when kind = 'name' then 'name' else 'other' end as class
            from differences join gaps using (comparison, word) where comparison = ? order by rank, z desc""",
-        about["comparison"],
+        comparison.name,
     )
     if words.empty:
-        return nothing(wording.verdict(session, about))
+        return nothing(sentences.verdict(session, comparison))
     classes = (
         ("none", "no difference found", PALE, "o", 1.5),
         ("other", "small effect or function word", GREY, "o", 1.5),
@@ -95,22 +101,22 @@ def differences(session: Session, about: dict[str, Any]) -> Drawing:
         axes.set_yticks(ticks, [f"{tick:g}" if tick else "≤ 0" for tick in ticks])
         axes.yaxis.set_minor_locator(NullLocator())
         _count_ticks(axes.xaxis, words["total"])
-        axes.set(xlabel=f"Occurrences in {short(about['a'], 20)} and {short(about['b'], 20)}")
+        axes.set(xlabel=f"Occurrences in {short(comparison.a, 20)} and {short(comparison.b, 20)}")
         axes.set(ylabel="Difference in context (effect)")
         legend_above(axes, keys, labels, ncols=2, handlelength=1)
         label_points(figure, axes, named[["label", "total", "effect"]].itertuples(index=False))
 
     notes = ["† Rests on one source."] * bool(named["rests_on"].notna().any())
     if (words["class"] == "none").all():
-        notes.append("No tested word has q < 0.05.")
+        notes.append(f"No tested word has q < {MAX_Q}.")
     return Drawing(draw, height=3.2, notes=notes)
 
 
-def cloud(session: Session, about: dict[str, Any], side: str) -> Drawing:
+def cloud(session: Session, comparison: Comparison, side: str) -> Drawing:
     query = "select word, n from top_words where comparison = ? and side = ? order by rank"
-    counts = {short(word): n for word, n in session.rows(query, about["comparison"], side)}
+    counts = {short(word): n for word, n in session.rows(query, comparison.name, side)}
     if not counts:
-        return nothing(f"{about[side]} has no content words.")
+        return nothing(f"{comparison.side(side)} has no content words.")
     height, title = CLOUD_HEIGHT / PER_POINT / 72, 0.2
 
     def draw(figure: Figure, axes: Axes) -> None:
@@ -122,7 +128,9 @@ def cloud(session: Session, about: dict[str, Any], side: str) -> Drawing:
         shades = colormaps["Blues" if side == "a" else "Oranges"]
         for rank, (word, x, y, size) in enumerate(_laid_out(counts)):
             axes.text(x, y, word, size=size, color=shades(1 - 0.27 * rank / len(counts)))
-        axes.set_title(f"Top {counted(len(axes.texts), 'content word')} of {short(about[side], 28)}", pad=3)
+        axes.set_title(
+            f"Top {counted(len(axes.texts), 'content word')} of {short(comparison.side(side), 28)}", pad=3
+        )
 
     return Drawing(draw, height=height + title)
 
@@ -152,15 +160,15 @@ def _laid_out(counts: dict[str, int]) -> Iterator[tuple[str, float, float, float
         yield word, x - left, y - above, size / PER_POINT
 
 
-def _shifts(session: Session, about: dict[str, Any]) -> Any:
+def _shifts(session: Session, comparison: Comparison) -> Any:
     return session.frame(
         """select word, gap, shift, total, is_hotspot from shifts
            where comparison = ? and status = 'both' and gap is not null order by total, word""",
-        about["comparison"],
+        comparison.name,
     )
 
 
-def _shaded(figure: Figure, axes: Axes, words: Any, about: dict[str, Any], size: float) -> None:
+def _shaded(figure: Figure, axes: Axes, words: Any, comparison: Comparison, size: float) -> None:
     norm = LogNorm(words["total"].min(), max(words["total"].max(), 3 * words["total"].min()))
     dots = axes.scatter(words["gap"], words["shift"], size, words["total"], cmap=SHADES, norm=norm,
                         linewidths=0, rasterized=len(words) > 2000)  # fmt: skip
@@ -169,19 +177,19 @@ def _shaded(figure: Figure, axes: Axes, words: Any, about: dict[str, Any], size:
     _count_ticks(bar.ax.yaxis, words["total"])
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axes.set(
-        xlabel=f"Frequency gap\n← {short(about['b'], 20)}   ·   {short(about['a'], 20)} →", ylabel="Shift"
+        xlabel=f"Frequency gap\n← {short(comparison.b, 20)}   ·   {short(comparison.a, 20)} →", ylabel="Shift"
     )
 
 
-def gap_shift(session: Session, about: dict[str, Any]) -> Drawing:
-    words = _shifts(session, about)
+def gap_shift(session: Session, comparison: Comparison) -> Drawing:
+    words = _shifts(session, comparison)
     if words.empty:
         return nothing(NO_SHIFTS)
     query = "select r from correlations where comparison = ? and x = 'shift' and y = 'gap'"
-    r = session.value(query, about["comparison"])
+    r = session.value(query, comparison.name)
 
     def draw(figure: Figure, axes: Axes) -> None:
-        _shaded(figure, axes, words, about, float(np.clip(6000 / len(words), 1, 8)))
+        _shaded(figure, axes, words, comparison, float(np.clip(6000 / len(words), 1, 8)))
         mean = axes.axhline(words["shift"].mean(), color=INK, linewidth=0.5, linestyle="--")
         (box,) = axes.plot(
             np.array([-1, 1, 1, -1, -1]) * HOTSPOT_GAP,
@@ -195,8 +203,8 @@ def gap_shift(session: Session, about: dict[str, Any]) -> Drawing:
     return Drawing(draw, notes=[f"{counted(len(words), 'word')}{correlation}."])
 
 
-def hotspots(session: Session, about: dict[str, Any]) -> Drawing:
-    words = _shifts(session, about)
+def hotspots(session: Session, comparison: Comparison) -> Drawing:
+    words = _shifts(session, comparison)
     if words.empty:
         return nothing(NO_SHIFTS)
     words = words[words["is_hotspot"]]
@@ -205,9 +213,30 @@ def hotspots(session: Session, about: dict[str, Any]) -> Drawing:
 
     def draw(figure: Figure, axes: Axes) -> None:
         axes.margins(y=0.09)
-        _shaded(figure, axes, words, about, 6)
+        _shaded(figure, axes, words, comparison, 6)
         axes.set_xlim(-1.15 * HOTSPOT_GAP, 1.15 * HOTSPOT_GAP)
         named = words.nlargest(HOTSPOTS_LABELLED, "shift")
         label_points(figure, axes, named[["word", "gap", "shift"]].itertuples(index=False))
 
     return Drawing(draw, height=3.4, notes=[f"{counted(len(words), 'hotspot')}: candidates, not findings."])
+
+
+FIGURES = [
+    of_comparison(
+        "differences",
+        "Each tested word's difference in context against its frequency. Leading words are named.",
+        differences,
+    ),
+    of_comparison("cloud-a", "The most frequent content words of A.", partial(cloud, side="a")),
+    of_comparison("cloud-b", "The most frequent content words of B.", partial(cloud, side="b")),
+    of_comparison(
+        "gap-shift",
+        "Shift against frequency gap, the logarithm of the ratio of relative frequencies.",
+        gap_shift,
+    ),
+    of_comparison(
+        "hotspots",
+        "Hotspots: frequent words, used about equally often on both sides, with a large shift.",
+        hotspots,
+    ),
+]

@@ -10,19 +10,17 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 
 from lexhouse.errors import LexhouseError
-from lexhouse.report import methods, wording
+from lexhouse.report import sentences
 from lexhouse.report.figures.canvas import Drawing, rendered
-from lexhouse.report.figures.evaluations import stored_evaluations
+from lexhouse.report.figures.plots import figure_kinds, read_drawing
 from lexhouse.report.figures.words import EFFECT_TICKS, LINEAR_EFFECT
 from lexhouse.report.page.word_details import read_words
-from lexhouse.report.sections import parts as sections
+from lexhouse.report.sections import gather
 from lexhouse.runtime.atomic import replacing
 from lexhouse.runtime.messages import counted
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.lookup import describe_comparison
+from lexhouse.warehouse.records import find_comparison
 from lexhouse.warehouse.session import Session
-
-EVALUATIONS_SHOWN = 6
 
 
 def write_report(database: Database, path: Path, comparison: str | None) -> Path:
@@ -36,24 +34,29 @@ def write_report(database: Database, path: Path, comparison: str | None) -> Path
     return path
 
 
-def _read(session: Session, comparison: str | None) -> dict[str, Any]:
-    evaluations = stored_evaluations(session)
-    content: dict[str, Any] = {"about": None, "sections": [], "methods": []}
-    if comparison is not None or not evaluations or session.value("select count(*) from comparisons"):
-        about = describe_comparison(session, comparison)
+def _read(session: Session, name: str | None) -> dict[str, Any]:
+    """The page's content. With no comparison in the warehouse, that is the sections of other results."""
+    content: dict[str, Any] = {"comparison": None}
+    if (
+        name is not None
+        or session.value("select count(*) from comparisons")
+        or not gather("sections", session, None)
+    ):
+        comparison = find_comparison(session, name)
         content = {
-            "about": about,
-            "sides": wording.sides(session, about),
-            "verdict": wording.verdict(session, about),
-            "used": [line for line in wording.what_was_used(session, about) if line != wording.STALE],
-            "words": read_words(session, about),
-            "sections": list(sections.of_comparison(session, about)),
-            "methods": methods.of_comparison(session, about),
+            "comparison": comparison,
+            "sides": sentences.sides(session, comparison),
+            "verdict": sentences.verdict(session, comparison),
+            "used": [
+                line for line in sentences.what_was_used(session, comparison) if line != sentences.STALE
+            ],
+            "words": read_words(session, comparison),
         }
-    for evaluation in evaluations[:EVALUATIONS_SHOWN]:
-        content["sections"].append(sections.of_evaluation(session, evaluation))
-        content["methods"].append(methods.of_evaluation(session, evaluation))
-    return content | {"evaluations_left_out": len(evaluations[EVALUATIONS_SHOWN:])}
+    content |= {hook: gather(hook, session, content["comparison"]) for hook in ("sections", "methods")}
+    pictures = [picture for section in content["sections"] for picture in section.pictures]
+    return content | {
+        "drawings": {id(each): read_drawing(session, each.kind, **each.choices) for each in pictures}
+    }
 
 
 def _page(content: dict[str, Any]) -> str:
@@ -64,7 +67,7 @@ def _page(content: dict[str, Any]) -> str:
         "base-uri 'none'; form-action 'none'"
     )
     data = None
-    if content["about"] and content["words"].rows:
+    if content["comparison"] and content["words"].rows:
         axis = {"linear": LINEAR_EFFECT, "ticks": EFFECT_TICKS}
         data = content["words"].for_page() | {"sides": content["sides"], "axis": axis}
     jinja = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
@@ -73,15 +76,20 @@ def _page(content: dict[str, Any]) -> str:
         "allow_nan": False,
         "separators": (",", ":"),
     }
-    jinja.filters |= {"counted": counted, "cell": _cell, "picture": _picture}
+    jinja.filters |= {
+        "counted": counted,
+        "cell": _cell,
+        "picture": lambda each: _picture(content["drawings"][id(each)]),
+    }
     return jinja.from_string(template).render(
         content,
         policy=policy,
         style=style,
         script=script,
         data=data,
-        wording=wording,
-        references=methods.references(content["methods"]),
+        sentences=sentences,
+        figures=figure_kinds(),
+        references=sentences.references(content["methods"]),
     )
 
 

@@ -5,6 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from lexhouse.runtime.arrays import nearest, unit_rows
+from lexhouse.warehouse.records import (
+    Comparison,
+)
 from lexhouse.warehouse.session import Session
 from lexhouse.warehouse.spaces import Space, read_space
 
@@ -15,7 +19,7 @@ CONTEXT_LETTERS = 110
 
 
 @dataclass
-class Words:
+class WordTable:
     """Rows are lists, to keep the page small. `page/report.js` names their parts."""
 
     columns: list[str]
@@ -26,7 +30,7 @@ class Words:
     spaces: list[Space]
 
     def for_page(self) -> dict[str, Any]:
-        before, after = (nearest(space, self.detailed) for space in self.spaces)
+        before, after = (nearest_words(space, self.detailed) for space in self.spaces)
         details: dict[str, Any] = {
             word: {
                 "collocates": [[], []],
@@ -42,10 +46,10 @@ class Words:
         return {"columns": self.columns, "rows": self.rows, "details": list(details.items())}
 
 
-def read_words(session: Session, about: dict[str, Any]) -> Words:
-    name = about["comparison"]
+def read_words(session: Session, comparison: Comparison) -> WordTable:
+    name = comparison.name
     rows = session.rows(
-        """select word, kind, rank, effect, z, q, q < 0.05 as differs, n_a, n_b, articles_a, articles_b,
+        """select word, kind, rank, effect, z, q, is_finding(q) as differs, n_a, n_b, articles_a, articles_b,
                   phrase, phrase_side, rests_on
            from differences join comparison_counts using (comparison, word)
            where comparison = ? order by rank, z desc, word""",
@@ -54,7 +58,7 @@ def read_words(session: Session, about: dict[str, Any]) -> Words:
     columns = [column[0] for column in session.connection.description]
     detailed = session.column(
         """select word from differences where comparison = ?
-           order by kind = 'name' and q < 0.05
+           order by kind = 'name' and is_finding(q)
                         and row_number() over (partition by kind order by z desc) <= ? desc,
                     rank, z desc, word
            limit ?""",
@@ -79,24 +83,19 @@ def read_words(session: Session, about: dict[str, Any]) -> Words:
         detailed,
         CONTEXT_LETTERS,
     )
-    spaces = [read_space(session, about[stage]) for stage in ("space_before", "space_after")]
+    spaces = [read_space(session, space) for space in (comparison.space_before, comparison.space_after)]
     rounded = [[float(f"{cell:.8g}") if isinstance(cell, float) else cell for cell in row] for row in rows]
-    return Words(columns, rounded, collocates, lines, detailed, spaces)
+    return WordTable(columns, rounded, collocates, lines, detailed, spaces)
 
 
-def nearest(space: Space, words: list[str]) -> dict[str, list[tuple[str, float]]]:
+def nearest_words(space: Space, words: list[str]) -> dict[str, list[tuple[str, float]]]:
     """The nearest words by cosine, for those of `words` that the space has."""
-    row_of = {word: row for row, word in enumerate(space.words)}
-    rows = [row_of[word] for word in words if word in row_of]
-    unit = space.vectors / np.linalg.norm(space.vectors, axis=1, keepdims=True).clip(1e-30)
-    found: dict[str, list[tuple[str, float]]] = {space.words[row]: [] for row in rows}
-    for first in range(0, len(rows), BLOCK):
-        block = rows[first : first + BLOCK]
-        cosines, each = unit[block] @ unit.T, np.arange(len(block))
-        cosines[each, block] = -np.inf
-        for _ in range(min(NEIGHBOURS, len(unit) - 1)):  # for so few, faster than partitioning
-            best = cosines.argmax(1)
-            for row, other, cosine in zip(block, best, cosines[each, best].tolist(), strict=True):
-                found[space.words[row]].append((space.words[other], round(cosine, 2)))
-            cosines[each, best] = -np.inf
+    row_of, unit = {word: row for row, word in enumerate(space.words)}, unit_rows(space.vectors)
+    rows, found = np.array([row_of[word] for word in words if word in row_of], int), {}
+    for block in np.array_split(rows, len(rows) // BLOCK + 1):
+        for row, others, cosines in zip(block, *nearest(unit, block, NEIGHBOURS), strict=True):
+            found[space.words[row]] = [
+                (space.words[other], round(float(cosine), 2))
+                for other, cosine in zip(others, cosines, strict=True)
+            ]
     return found

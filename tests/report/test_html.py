@@ -8,9 +8,11 @@ from corpora import TOPICS, topic_pairs, two_sources, write_jsonl
 
 import lexhouse
 from lexhouse.analysis.contexts import context_test, reprints
+from lexhouse.analysis.design import pooled
 from lexhouse.analysis.evaluation import scoring as evaluation
 from lexhouse.errors import LexhouseError
 from lexhouse.report.page import word_details
+from lexhouse.settings import MAX_Q
 from lexhouse.warehouse.database import Database
 
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
@@ -56,9 +58,14 @@ def test_the_page_opens_with_what_was_compared_and_has_every_stored_result(full)
         "A: north , 120 articles",
         f"B: {SOUTH} , 120 articles",
         "candidates, not findings",
-        "Cross-validation",
     ]
-    marks += ["False alarms", "How the rankings agree", "Before any word is omitted", "We compared north"]
+    marks += [
+        "How the rankings agree",
+        "always answering the larger side",
+        "False alarms",
+        "Before any word is omitted",
+        "We compared north",
+    ]
     places = [text.index(mark) for mark in marks]
     assert places == sorted(places)
     assert f"{wh.sql('select weighted_avg(accuracy, articles) from classifications').iloc[0, 0]:.3f}" in text
@@ -76,9 +83,9 @@ def test_the_methods_give_the_real_settings_and_cite_only_what_was_used(full):
         ),
         f"within {context_test.WINDOW} words",
         f"at least {context_test.MIN_ARTICLES} articles",
-        f"q < {context_test.MAX_Q} whose own effect",
+        f"q < {MAX_Q} whose own effect",
         f"is above {context_test.MIN_EFFECT}",
-        f"weighted by {context_test.HALF_WEIGHT} /",
+        f"weighted by {pooled.HALF_WEIGHT} /",
         f"run of {reprints.RUN} words",
         f"at least {evaluation.LAST_STEP} pairs",
         f"{evaluation.RESAMPLES:,} resamples",

@@ -14,11 +14,12 @@ from lexhouse.errors import LexhouseError
 from lexhouse.report.figures.canvas import Drawing, drawn
 from lexhouse.report.figures.labels import label_points
 from lexhouse.report.figures.plots import read_drawing
-from lexhouse.settings import PLOTS
 from lexhouse.warehouse.database import Database
 
 COMPARISON = "north-vs-south"
-OF_A_COMPARISON = [kind for kind in PLOTS if kind not in ("sources", "omissions", "pairs")]
+OF_A_COMPARISON = ["differences", "cloud-a", "cloud-b", "gap-shift", "hotspots"]
+OF_A_COMPARISON += ["distances-before", "distances-after", "distances-difference"]
+PLOTS = [*OF_A_COMPARISON, "sources", "omissions", "pairs"]
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from lexhouse.report import table
+from lexhouse.report import columns as table
 from lexhouse.runtime.messages import number_text
 
 

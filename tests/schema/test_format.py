@@ -8,7 +8,7 @@ import duckdb
 import pytest
 
 import lexhouse
-from lexhouse.schema import install
+from lexhouse.schema import definitions
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 CALLS = {
@@ -46,30 +46,47 @@ PUBLIC = {
 COLUMNS = "select table_name, column_name, data_type from duckdb_columns() where not internal order by all"
 
 
-@pytest.fixture(params=range(1, install.current_format() + 1))
+@pytest.fixture(params=sorted(FIXTURES.glob("format-*.xz")), ids=lambda path: path.name)
 def old(request):
-    data = lzma.decompress((FIXTURES / f"format-{request.param}.duckdb.xz").read_bytes())
+    data = lzma.decompress(request.param.read_bytes())
     Path("old.duckdb").write_bytes(data)
     return lexhouse.open("old.duckdb")
 
 
-def test_a_file_of_each_format_opens_whole(old, empty):
-    assert old.sql(COLUMNS).equals(empty.sql(COLUMNS)), "The schema changed: add an entry to MIGRATIONS."
-    assert set(CALLS) == set(install.comments()["macros"])
+def test_a_file_of_each_released_format_opens_with_every_row(old, empty):
+    with duckdb.connect(old.path, read_only=True) as bare:
+        tables = bare.sql(
+            """select table_name, list('"' || column_name || '"') from duckdb_columns()
+               semi join duckdb_tables() using (table_name) where table_name != 'lexhouse_format' group by all"""
+        ).fetchall()
+        queries = [f"select {', '.join(columns)} from {name} order by all" for name, columns in tables]
+        before = [bare.sql(query).fetchall() for query in queries]
+        views = bare.sql("select 'from ' || view_name from duckdb_views() where not internal").fetchall()
+    assert old.sql(COLUMNS).equals(empty.sql(COLUMNS))
     with duckdb.connect(old.path, read_only=True, config={"enable_external_access": False}) as bare:
-        queries = [f"from {name}" for name in install.comments()["relations"]] + list(CALLS.values())
-        assert [query for query in queries if not bare.sql(query).fetchall()] == []
+        assert all(before) and [bare.sql(query).fetchall() for query in queries] == before
+        reading = [query for (query,) in views] + list(CALLS.values())
+        assert [query for query in reading if not bare.sql(query).fetchall()] == []
+
+
+def test_a_users_table_whose_name_is_now_needed_is_kept(old, capsys):
+    with duckdb.connect(old.path) as bare:
+        bare.execute("create table Designs as select 7 as mine")
+    assert old.sql("from my_designs")["mine"].tolist() == [7]
+    assert '"my_designs"' in capsys.readouterr().err
 
 
 def test_a_file_of_each_format_takes_new_work(old):
     old.train("hal", name="new", subcorpus="early")
     assert old.explain("bank", comparison="pair")["overview"]["q"][0] < 0.05
     assert not old.runs()["is_stale"].any()
+    old.train("hal", columns=8)  # is reused: it would be refused otherwise
+    old.drop("pair", force=True)
+    assert old.sql("from runs where name in ('pair', 'pair.after') and not is_dropped").empty
 
 
 def test_no_view_or_macro_calls_if_which_older_clients_cannot_read():
-    for name in install.SCRIPTS:
-        assert not re.search(r"\bif\(", Path(install.__file__).with_name(name).read_text("utf-8"))
+    assert [each.name for each in definitions.statements() if re.search(r"\bif\(", each.sql)] == []
 
 
 def test_the_public_names_keep_their_columns(empty):

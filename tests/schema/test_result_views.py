@@ -9,8 +9,10 @@ from scipy import stats
 from scipy.sparse import csr_array
 from scipy.spatial.distance import cosine
 
+from lexhouse.schema.parts.spaces import SPACE
 from lexhouse.warehouse.database import in_memory
-from lexhouse.warehouse.space_writer import write_vectors
+from lexhouse.warehouse.runs import Run
+from lexhouse.warehouse.space_writer import store_space
 from lexhouse.warehouse.spaces import Space
 
 # Both sides have 1,000 words.
@@ -45,7 +47,8 @@ def session(shared):
 
 
 def store(session, name, words, matrix):
-    write_vectors(session, name, Space(list(words), np.ones(len(words), np.int64), matrix))
+    space = Space(list(words), np.ones(len(words), np.int64), matrix)
+    store_space(session, Run("train", SPACE, name, replace=True), space)
 
 
 def test_the_gap_is_the_log_ratio_of_relative_frequencies(session):

@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+import threading
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -77,18 +78,22 @@ def test_reading_leaves_the_file_byte_for_byte(compared):
 
 
 def test_an_older_file_is_migrated_when_first_opened(loaded, monkeypatch):
-    monkeypatch.setattr(install, "MIGRATIONS", ["alter table articles add column extra integer default 7"])
+    monkeypatch.setattr(
+        install, "MIGRATIONS", ["", "alter table articles add column extra integer default 7"]
+    )
     assert loaded.sql("select sum(extra) from articles").iloc[0, 0] == 7 * 240
-    assert run(loaded.path, "from lexhouse_format") == [(2,)]
+    assert run(loaded.path, "select version from lexhouse_format") == [(3,)]
     assert len(loaded.sql("from frequencies where word = 'bank'")) == 2
 
 
 def test_a_migration_that_fails_changes_nothing(loaded, monkeypatch):
-    monkeypatch.setattr(install, "MIGRATIONS", ["delete from articles; drop table tokens", "from nowhere"])
+    monkeypatch.setattr(
+        install, "MIGRATIONS", ["", "delete from articles; drop table tokens", "from nowhere"]
+    )
     with pytest.raises(LexhouseError, match="nowhere"):
         loaded.stats()
     counts = "select version, (select count(*) from articles), exists (from tokens) from lexhouse_format"
-    assert run(loaded.path, counts) == [(1, 240, True)]
+    assert run(loaded.path, counts) == [(2, 240, True)]
 
 
 def test_a_swallowed_error_cannot_pass_for_a_commit(loaded):
@@ -125,3 +130,30 @@ def test_the_file_can_have_any_name(compared, name):
     moved.compact()
     assert moved.explain("bank")["overview"]["word"][0] == "bank"
     assert [path.name for path in Path().iterdir()] == [name]
+
+
+def test_a_file_with_other_definitions_gets_the_current_views_tables_and_columns(loaded):
+    with duckdb.connect(loaded.path) as bare:
+        bare.execute("""create or replace view frequencies as select 1 as old; drop table quoted_spans;
+                        alter table rejected_rows drop cause; update lexhouse_format set digest = 'other'""")
+    assert len(loaded.sql("from frequencies where word = 'bank'")) == 2
+    assert loaded.sql("select cause from rejected_rows, quoted_spans").empty
+
+
+def test_readers_in_one_process_do_not_wait_for_each_other(loaded):
+    seen = []
+    with Database(loaded.path).read():
+        other = threading.Thread(
+            target=lambda: seen.append(len(lexhouse.open(loaded.path, threads=1).runs()))
+        )
+        other.start()
+        other.join(60)
+        assert seen == [1]
+
+
+def test_progress_goes_to_the_callback_and_notes_to_logging(loaded, caplog):
+    steps = []
+    wh = lexhouse.open(loaded.path, progress=lambda step, share: steps.append((step, share)))
+    wh.train("hal"), wh.train("hal")
+    assert (steps[0], steps[-1]) == (("Counting", 0), ("Counting", 1))
+    assert [record.name for record in caplog.records if "Reusing" in record.message] == ["lexhouse"]

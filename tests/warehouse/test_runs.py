@@ -3,17 +3,20 @@
 from pathlib import Path
 
 import pytest
-from corpora import write_jsonl
+from corpora import articles, write_jsonl
 
 from lexhouse import LexhouseError
+from lexhouse.schema.parts.spaces import SPACE
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.runs import Inputs, Run
+from lexhouse.warehouse.inputs import Inputs
+from lexhouse.warehouse.runs import Run
 
 PAIR = "north-vs-south"
+QUICK = {"dimensions": 4, "epochs": 1, "update_epochs": 1}
 
 
 def results(warehouse):
-    query = "select kind || ' ' || name, is_stale from runs where kind is not null and not is_dropped"
+    query = "select kind || ' ' || name, is_stale from runs where kind != 'pooled space' and not is_dropped"
     return dict(warehouse.sql(query).values.tolist())
 
 
@@ -85,31 +88,31 @@ def test_the_same_text_loaded_in_another_language_does_not_revive_a_result(empty
 
 
 def test_a_result_whose_inputs_changed_while_it_ran_is_stored_as_stale(loaded):
-    database, run = Database(loaded.path), Run("train", {}, "space", "slow", Inputs(["north"]))
+    database, run = Database(loaded.path), Run("train", SPACE, "slow", inputs=Inputs(["north"]))
     with database.read() as session:
-        assert not run.is_done(session)
+        assert not run.reusable(session)
     add(loaded, "north")
     with database.write() as session:
-        run.record(session)
+        run.store(session)
     assert results(loaded) == {"space slow": True}
 
 
 def test_two_runs_that_race_for_a_name_both_keep_their_result(loaded, capsys):
-    database, run = Database(loaded.path), Run("train", {"window": 1}, "space", "hal", Inputs([None]))
+    database, run = Database(loaded.path), Run("train", SPACE, "hal", {"window": 1}, inputs=Inputs([None]))
     with database.read() as session:
-        assert not run.is_done(session)
+        assert not run.reusable(session)
     loaded.train("hal")
     with database.write() as session:
-        run.record(session)
+        run.store(session)
     assert results(loaded) == {"space hal": False, f"space {run.name}": False}
-    assert run.name != "hal" and f'This one is "{run.name}"' in capsys.readouterr().err
+    assert run.name != "hal" and f'This space is "{run.name}"' in capsys.readouterr().err
 
 
 def test_dropping_a_comparison_removes_all_its_rows(compared):
     assert compared.drop(PAIR).values.tolist() == [["comparison", PAIR, "dropped"]]
     tables = compared.sql(
         """select distinct table_name from duckdb_columns() semi join duckdb_tables() using (table_name)
-           where column_name in ('comparison', 'space')"""
+           where column_name in ('comparison', 'space', 'pooled_space', 'group_name')"""
     )["table_name"]
     assert len(tables) > 15
     assert compared.sql(" union all ".join(f"select '{name}' from {name}" for name in tables)).empty
@@ -147,3 +150,62 @@ def test_a_name_of_two_kinds_must_be_told_apart(loaded):
         loaded.drop("north")
     loaded.drop("north", kind="space")
     assert results(loaded) == {} and loaded.stats()["articles"][0] == 240
+
+
+def test_a_result_of_an_earlier_method_is_not_reused_as_the_same(loaded):
+    loaded.train("hal")
+    loaded.sql("update runs set method_version = 0", write=True)
+    with pytest.raises(LexhouseError, match="earlier version of the method"):
+        loaded.train("hal")
+
+
+def test_an_option_that_a_result_lacks_counts_as_its_default(loaded, capsys):
+    loaded.train("hal")
+    loaded.sql("""update runs set settings = json_merge_patch(settings, '{"window": null}')""", write=True)
+    loaded.train("hal")
+    assert "Reusing" in capsys.readouterr().err
+    with pytest.raises(LexhouseError, match="--window was 5"):
+        loaded.train("hal", window=2)
+
+
+def test_nothing_but_its_comparison_replaces_a_comparisons_space(compared):
+    Path("own.vec").write_text("2 2\nbank 1 0\nthe 0 1\n")
+    with pytest.raises(LexhouseError, match="part of the comparison"):
+        compared.import_vectors(f"{PAIR}.before", "own.vec", replace=True)
+    with pytest.raises(LexhouseError, match="part of the comparison"):
+        compared.train("hal", name=f"{PAIR}.after", replace=True)
+    assert compared.sql("select min(dimensions) from spaces").iloc[0, 0] == 32
+
+
+def test_a_comparison_whose_spaces_name_is_taken_is_refused_before_it_runs(loaded):
+    loaded.train("hal", name="d.before")
+    with pytest.raises(LexhouseError, match=r'needs the name of the space "d.before"'):
+        loaded.compare("north", "south", name="d", replace=True)
+
+
+def test_a_study_keeps_its_name_and_an_alignment_joins_no_comparison_of_other_sides(empty):
+    sides = ["east", "west", "north", "south"]
+    empty.load(
+        write_jsonl("t.jsonl", [row for n, s in enumerate(sides) for row in articles(s, 15, n)]), lang="en"
+    )
+    empty.compare(*sides[:3], name="s", **QUICK)
+    with pytest.raises(LexhouseError, match=r'study "s" was made with other settings.*--replace'):
+        empty.compare(*sides[1:], name="s", **QUICK)
+    with pytest.raises(LexhouseError, match="belongs to the comparison of east and west"):
+        empty.align("north", "south", name="s.east-vs-west", replace=True)
+    empty.align("east", "west", name="d")
+    with pytest.raises(LexhouseError, match="belongs to the alignment of east and west"):
+        empty.compare("north", "south", name="d", align=False, replace=True)
+    assert set(empty.sql("select a from source_distances")["a"]) == set(sides[:3])
+
+
+def test_comparisons_of_the_same_articles_share_one_pooled_space(compared):
+    compared.compare("north", "south", name="again", align=False, **QUICK)
+    count = "select count(distinct pooled_space) from pooled_vectors"
+    first, second = (
+        compared.sql(f"select z from differences where comparison = '{n}' order by word")
+        for n in (PAIR, "again")
+    )
+    assert compared.sql(count).iloc[0, 0] == 1 and first.equals(second)
+    compared.drop(PAIR)
+    assert compared.sql(count).iloc[0, 0] == 1

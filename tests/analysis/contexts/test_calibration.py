@@ -1,10 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from corpora import text_of, two_sources, words_in
 from sklearn.metrics import average_precision_score
 
 from lexhouse.analysis.contexts import calibration
-from lexhouse.analysis.contexts.usage import Sides
+from lexhouse.analysis.design.table import Design
 
 
 def test_a_planted_word_keeps_its_frequency_and_a_decoy_becomes_rarer():
@@ -21,7 +22,9 @@ def test_a_planted_word_keeps_its_frequency_and_a_decoy_becomes_rarer():
 
 def test_shuffling_keeps_groups_whole():
     groups = np.arange(60) // 5
-    in_b = calibration.shuffled(Sides(groups >= 8, groups, groups), np.random.default_rng(0)).in_b
+    in_b = calibration.shuffled(
+        Design(groups >= 8, pd.Categorical(groups), pd.Categorical(groups)), np.random.default_rng(0)
+    ).in_b
     assert in_b.sum() == 20
     assert set(np.bincount(groups, in_b)) == {0, 5}
     assert not np.array_equal(in_b, groups >= 8)

@@ -1,12 +1,15 @@
 import random
 
 import numpy as np
+import pandas as pd
 import pytest
 from corpora import TOPICS, articles, text_of, two_sources, words_in, write_jsonl
 from scipy.stats import false_discovery_control
 
 from lexhouse.analysis.contexts import context_test
 from lexhouse.analysis.contexts.reprints import find_reprints
+from lexhouse.analysis.design.pooled import context_vectors, train_pooled
+from lexhouse.analysis.design.table import Design
 from lexhouse.runtime.resources import limited
 
 QUICK = {"align": False, "dimensions": 16, "epochs": 1, "update_epochs": 1}
@@ -14,8 +17,8 @@ QUICK = {"align": False, "dimensions": 16, "epochs": 1, "update_epochs": 1}
 
 def findings(a, b):
     text = text_of(a + b)
-    sides = context_test.Sides(np.arange(len(text)) >= len(a), np.zeros(len(text), np.int64))
-    contexts = context_test.prepare(text, context_test.pooled_vectors(text, 1))
+    sides = Design(np.arange(len(text)) >= len(a), pd.Categorical([""] * len(text)))
+    contexts = context_test.prepare(text, context_vectors(text, train_pooled(text, 1)))
     table, _ = context_test.compare_contexts(text, contexts, sides, explain=False)
     assert len(table) > 150
     return [text.vocabulary[word] for word in table["word"][table["q"] < 0.05]]

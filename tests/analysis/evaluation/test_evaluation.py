@@ -92,7 +92,7 @@ def test_a_test_word_is_found_through_its_lemma(empty):
 
 
 def test_the_krcmar_preset_has_the_studys_spaces():
-    names = [design.name for design in grid.read_designs("krcmar", None, "")]
+    names = [plan.name for plan in grid.read_plans("krcmar", None, "")]
     assert (len(names), sum(name.startswith("form-") for name in names)) == (39, 15)
     assert {
         "lemma-n-hal-m2-s1",

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from lexhouse.errors import LexhouseError
 from lexhouse.runtime.messages import note
-from lexhouse.warehouse.lookup import describe_space, find_word
+from lexhouse.warehouse.records import StoredSpace, find_space
 from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.spelling import find_word
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 def expand(session: Session, terms: Sequence[str], space: str | None, k: int) -> pa.Table:
     """query, term, weight and forms. A weight is a cosine, and 1 for the query's own word."""
-    about = describe_space(session, space)
+    about = find_space(session, space)
     if not terms or not 0 <= k <= 1000:
         raise LexhouseError("Give a query with at least one word, and -k from 0 to 1,000.")
     rows: list[tuple[Any, ...]] = []
@@ -30,13 +31,13 @@ def expand(session: Session, terms: Sequence[str], space: str | None, k: int) ->
         related = [] if _function_words(session, [word], about) else _related(session, word, about, k)
         rows += [(term, *each) for each in [(word, 1.0), *related]]
     forms = {}
-    if about["unit"] == "lemma":
+    if about.unit == "lemma":
         forms = dict(
             session.rows(
                 """select w.word, list(distinct x.word order by x.word)
                    from form_words('lemma', ?) w join lexicon x using (form_id)
                    semi join tokens using (form_id) where w.word in ? group by all""",
-                about["keep_case"],
+                about.keep_case,
                 [term for _, term, _ in rows],
             )
         )
@@ -47,16 +48,16 @@ def expand(session: Session, terms: Sequence[str], space: str | None, k: int) ->
     )
 
 
-def _related(session: Session, word: str, about: dict[str, Any], k: int) -> list[tuple[str, float]]:
+def _related(session: Session, word: str, about: StoredSpace, k: int) -> list[tuple[str, float]]:
     """The k nearest content words, with their cosines."""
-    near = dict(session.rows("from neighbors(?, ?, ?)", about["space"], word, 2 * k + 20))
+    near = dict(session.rows("from neighbors(?, ?, ?)", about.name, word, 2 * k + 20))
     function_words = _function_words(session, list(near), about)
     return [(other, weight) for other, weight in near.items() if weight > 0 and other not in function_words][
         :k
     ]
 
 
-def _function_words(session: Session, words: list[str], about: dict[str, Any]) -> list[str]:
+def _function_words(session: Session, words: list[str], about: StoredSpace) -> list[str]:
     """Those that are mostly closed-class. Tokens are counted only for a word whose forms disagree."""
     return session.column(
         """with own as (select * from form_words(?, ?) where word in (select unnest(?::varchar[]))),
@@ -64,7 +65,7 @@ def _function_words(session: Session, words: list[str], about: dict[str, Any]) -
            counts as (select form_id, count(*) as n from tokens semi join mixed using (form_id) group by all)
            select word from own left join counts using (form_id)
            group by all having sum(coalesce(n, 1) * if(is_open_class, 1, -1)) <= 0""",
-        about["unit"],
-        bool(about["keep_case"]),
+        about.unit,
+        bool(about.keep_case),
         words,
     )

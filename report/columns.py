@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shutil
 import sys
+import textwrap
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, time
 from decimal import Decimal
@@ -18,6 +19,9 @@ from lexhouse.runtime.messages import number_text, printable
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from lexhouse.report.sections import Section
+    from lexhouse.warehouse.session import Session
 
 
 def say(*lines: str) -> None:
@@ -99,3 +103,22 @@ def _fit(width: int, to_right: bool, may_cut: bool, text: str) -> str:
     return (
         "…" + set_cell_size(text[::-1], width - 1)[::-1] if to_right else set_cell_size(text, width - 1) + "…"
     )
+
+
+def paragraphs(*texts: str) -> list[str]:
+    width = screen_width() or 10**6
+    return [line for text in texts for line in textwrap.wrap(text, width, subsequent_indent="  ") or [""]]
+
+
+def table(session: Session, query: str, *values: Any) -> list[str]:
+    """A query's result as aligned lines."""
+    return layout(*session.listing(query, *values))
+
+
+def section_lines(section: Section) -> list[str]:
+    """A section's sentences and tables, for the terminal."""
+    lines = paragraphs(*section.texts)
+    for caption, listing in section.tables.items():
+        if listing.rows:
+            lines += ["", *paragraphs(f"{caption}:"), *layout(*listing)]
+    return lines

@@ -1,0 +1,37 @@
+"""A design: one row per article, with its side and its group."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.tokens import choose_articles
+
+
+@dataclass(frozen=True)
+class Design:
+    """Each array has an item per article of a text. Without `groups`, the article is the unit of evidence."""
+
+    in_b: NDArray[np.bool_]
+    sources: pd.Categorical
+    groups: pd.Categorical | None = None
+
+    @cached_property
+    def has_several_sources(self) -> list[bool]:
+        return [len(np.unique(self.sources.codes[self.in_b == side])) > 1 for side in (False, True)]
+
+    def rows(self) -> dict[str, Any]:
+        """Its columns of the table `designs`."""
+        names = [None] * len(self.in_b) if self.groups is None else np.asarray(self.groups)
+        return {"side": np.where(self.in_b, "b", "a"), "group_name": names, "weight": np.ones(len(self.in_b))}
+
+
+def field_values(session: Session, article_ids: NDArray[np.int32], field: str) -> pd.Series:
+    """Each article's value of a field, or a missing value."""
+    choose_articles(session, article_ids)
+    query = "select value from chosen left join (from article_fields where field = ?) using (article_id) order by place"
+    return session.frame(query, field)["value"].astype("str")

@@ -1,0 +1,86 @@
+"""What `explain` prints of a word in a comparison."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from lexhouse.report.columns import cell, layout, paragraphs, section_lines
+from lexhouse.report.sections import gather
+from lexhouse.runtime.messages import number_text
+from lexhouse.settings import MAX_Q
+from lexhouse.warehouse.records import (
+    find_comparison,
+)
+from lexhouse.warehouse.session import Session
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def explanation(session: Session, parts: dict[str, DataFrame]) -> list[str]:
+    overview, collocates, neighbors, examples, stories = (
+        frame.astype(object).where(frame.notna(), None).to_dict("records")
+        for frame in [parts[name] for name in ("overview", "collocates", "neighbors", "lines", "stories")]
+    )
+    word = overview[0]
+    comparison = find_comparison(session, word["comparison"])
+    lines = [f"{word['word']}, in {comparison.a} (A) and {comparison.b} (B)", ""]
+    lines += paragraphs(
+        f"Used: {word['n_a']:,} times in A ({word['per_million_a']:.1f} per million) and {word['n_b']:,} in B "
+        f"({word['per_million_b']:.1f}); log ratio {word['log_ratio']:+.2f}, G² {word['log_likelihood']:.1f}.",
+        *_test_result(word),
+    )
+    for side in "ab":
+        listed = [
+            f"{r['collocate']} ({r['articles_a']}:{r['articles_b']})" for r in collocates if r["side"] == side
+        ]
+        if listed:
+            lines += paragraphs(f"Near it more in {side.upper()} (articles, A:B): " + ", ".join(listed))
+    for stage, label in (("before", "in A"), ("after", "after the update on B")):
+        if listed := [f"{row['word']} {row['similarity']:.2f}" for row in neighbors if row["stage"] == stage]:
+            lines += paragraphs(f"Neighbours {label}: " + ", ".join(listed))
+    if examples:
+        columns = ["side", "source", "left_context", "keyword", "right_context"]
+        lines += ["", "Some lines:" if word["q"] is None else "Most typical lines:"]
+        lines += layout(
+            columns, [[row["side"].upper(), *(row[name] for name in columns[1:])] for row in examples]
+        )[2:]
+    if stories:
+        lines += ["", "In both versions of one story:"]
+    for story in stories:
+        lines += paragraphs(
+            *(f"{side.upper()} [{cell(story[f'title_{side}'])}] {story[f'line_{side}']}" for side in "ab"), ""
+        )
+    for section in gather("about_word", session, comparison, word["word"]):
+        lines += ["", *section_lines(section)]
+    return lines
+
+
+def _test_result(word: dict[Any, Any]) -> list[str]:
+    if word["q"] is None:
+        return [
+            "Not tested: that takes a word of two or more letters, in 10 articles on each side, reprints "
+            "aside; with --group-by, in 5 groups too."
+        ]
+    place = (
+        f", rank {word['rank']}"
+        if word["rank"]
+        else f", outside the main list ({'small effect' if word['kind'] == 'word' else word['kind']})"
+    )
+    verdict = f"Its contexts differ{place}" if word["q"] < MAX_Q else "No difference in context was found"
+    lines = [
+        f"{verdict}: effect {number_text(word['effect'])}, z {word['z']:.1f}, q {number_text(word['q'])}, "
+        f"from {word['articles_a']:,} and {word['articles_b']:,} articles."
+    ]
+    if word["q"] >= MAX_Q:
+        return [*lines, "The collocates below are plain counts, not tested one by one."]
+    if word["phrase"]:
+        lines.append(
+            f'The phrase that differs most: "{word["phrase"]}", more in {word["phrase_side"].upper()}.'
+        )
+    if word["rests_on"]:
+        lines.append(f"It rests on one source: without {word['rests_on']}, most of the finding goes.")
+    return lines
+
+
+PRINTED = {"explain": explanation}

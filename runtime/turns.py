@@ -1,0 +1,31 @@
+"""Taking turns at a file within one process: many readers, or one writer."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+_changed = threading.Condition()
+_readers: Counter[Path] = Counter()
+_written: set[Path] = set()
+
+
+@contextmanager
+def turn(path: Path, to_write: bool) -> Iterator[None]:
+    """Wait until no thread writes `path` and, in order to write, until none reads it."""
+    with _changed:
+        _changed.wait_for(lambda: path not in _written and not (to_write and _readers[path]))
+        if to_write:
+            _written.add(path)
+        else:
+            _readers[path] += 1
+    try:
+        yield
+    finally:
+        with _changed:
+            if to_write:
+                _written.remove(path)
+            else:
+                _readers[path] -= 1
+            _changed.notify_all()

@@ -1,0 +1,110 @@
+-- Counting words and co-occurrences in the corpus.
+
+create macro parts(subcorpus, split) as table
+select a.article_id, a.n_words,
+       case when split = 'source' then a.source
+            when split = 'none' then ''
+            when split = 'year' or a.published_precision = 'day' or (a.published_precision = 'month'
+                 and split in ('month', 'quarter')) or split in ('decade', 'century')
+            then date_trunc(case when split in ('source', 'none') then 'year' else split end,
+                            a.published)::date::varchar
+       end as part
+from articles a semi join members(subcorpus) m using (article_id);
+
+create macro word_counts(subcorpus, unit, split) as table
+with chosen as (select * from parts(subcorpus, split)),
+sizes as (select c.part, sum(c.n_words) as size from chosen c group by all),
+counts as (
+    select c.part, w.word, count(*) as n, count(distinct t.article_id) as articles
+    from tokens t join form_words(unit) w using (form_id) join chosen c using (article_id)
+    where not w.is_punctuation
+    group by all
+)
+select k.part, k.word, k.n, k.n * 1e6 / s.size as per_million, k.articles
+from counts k join sizes s using (part);
+
+--: One row per source and word, over all text as loaded, without punctuation.
+create view frequencies as
+select part as source, word, n, per_million, articles from word_counts(null, 'form', 'source');
+
+--: Word counts in a subcorpus (null for everything): word, n, per_million, articles.
+create macro frequencies_in(subcorpus, unit := 'form') as table
+select c.word, c.n, c.per_million, c.articles from word_counts(subcorpus, unit, 'none') c
+order by c.n desc, c.word;
+
+--: A word per day, week, month, quarter, year or decade: period, n, per_million, articles, words. Articles dated
+--: less precisely than the period are left out.
+create macro timeline(word, period, subcorpus := null, unit := 'form') as table
+with periods as (
+    select p.part, sum(p.n_words)::bigint as words from parts(subcorpus, period) p
+    where p.part is not null group by all
+),
+hits as (select * from word_counts(subcorpus, unit, period) c where c.word = lower(replace(word, '’', '''')))
+select p.part::date as period, coalesce(h.n, 0) as n, coalesce(h.per_million, 0) as per_million,
+       coalesce(h.articles, 0) as articles, p.words
+from periods p left join hits h using (part)
+order by 1;
+
+-- A join lets a filter on one word reach the token scan, which a window function would not. A window lies in
+-- two stretches of twice its width, and joining on those keeps the hash table small.
+create macro word_pairs(width, subcorpus, unit, split) as table
+with spellings as (select * from form_words(unit) w where not w.is_punctuation),
+around as (
+    select p.part, w.word, t.article_id, t.word_position,
+           (t.word_position + floor(width)::integer) // (2 * greatest(floor(width)::integer, 1)) - unnest([0, 1]) as stretch
+    from tokens t join spellings w using (form_id) join parts(subcorpus, split) p using (article_id)
+)
+select a.part, a.word, w.word as context, count(*) as n
+from around a
+join tokens t on t.article_id = a.article_id
+             and t.word_position // (2 * greatest(floor(width)::integer, 1)) = a.stretch
+             and abs(t.word_position - a.word_position) between 1 and width
+join form_words(unit) w using (form_id)
+group by all;
+
+--: One row per source, word and context within 5 words, skipping punctuation. Filter it by word.
+create view cooccurrences as
+select part as source, word, context, n from word_pairs(5, null, 'form', 'source');
+
+--: The words within `width` words of a word: collocate, n, frequency, log_dice.
+create macro collocates(word, width, subcorpus := null, unit := 'form') as table
+with by_form as (
+    select t.form_id, count(*) as n from tokens t join members(subcorpus) m using (article_id) group by all
+),
+totals as (
+    select w.word, sum(f.n)::bigint as n from by_form f join form_words(unit) w using (form_id)
+    where not w.is_punctuation group by all
+)
+select p.context as collocate, p.n, other.n as frequency, 14 + log2(2 * p.n / (own.n + other.n)) as log_dice
+from word_pairs(width, subcorpus, unit, 'none') p
+join totals own on own.word = p.word
+join totals other on other.word = p.context
+where p.word = lower(replace(word, '’', ''''))
+order by log_dice desc, collocate;
+
+create macro corpus_table(groups) as table
+with counts as (
+    select g.part, t.form_id, count(*) as n from tokens t join query_table(groups) g using (article_id)
+    group by all
+),
+variants as (
+    select * from (values ('form'), ('lemma')) u(unit), (values (false), (true)) o(open_class)
+),
+types as (
+    select c.part, v.unit, v.open_class, case v.unit when 'form' then x.word else x.lemma_word end as word,
+           sum(c.n) as n
+    from counts c join lexicon x using (form_id) join variants v on x.is_open_class or not v.open_class
+    group by all
+),
+sizes as (select g.part, count(*) as articles from query_table(groups) g group by all)
+select s.part, v.unit, v.open_class, s.articles,
+       coalesce(sum(t.n), 0)::bigint as tokens, count(t.n) as types,
+       coalesce(sum(t.n) filter (t.n > 1), 0)::bigint as repeated_tokens,
+       count(t.n) filter (t.n > 1) as repeated_types
+from sizes s cross join variants v left join types t using (part, unit, open_class)
+group by all;
+
+--: One row per source, unit and filter. Punctuation counts unless `open_class`.
+create view corpus_stats as
+with by_source as (select article_id, source as part from articles)
+select part as source, * exclude (part) from corpus_table('by_source');

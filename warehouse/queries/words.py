@@ -1,0 +1,56 @@
+"""All that a comparison holds about one word."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lexhouse.warehouse.records import Comparison
+from lexhouse.warehouse.session import Session
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def in_comparison(session: Session, comparison: Comparison, word: str) -> dict[str, pd.DataFrame]:
+    """overview, collocates, neighbors, lines and stories."""
+    name = comparison.name
+    one = "where comparison = $1 and word = $2"
+    tables = {
+        "overview": session.frame(
+            f"""select k.*, d.* exclude (comparison, word), s.status, s.shift, s.gap, s.is_hotspot
+                from keyness k left join differences d using (comparison, word)
+                left join shifts s using (comparison, word) {one}""",
+            name,
+            word,
+        ),
+        "collocates": session.frame(
+            f"select * exclude (comparison, word) from distinctive_collocates {one} order by side, rank",
+            name,
+            word,
+        ),
+        "neighbors": session.frame(
+            """select stage, row_number() over (partition by stage order by similarity desc, word) as rank,
+                      word, similarity
+               from (select 'before' as stage, * from neighbors($1, $3, 5)
+                     union all select 'after', * from neighbors($2, $3, 5))
+               order by stage desc, rank""",
+            comparison.space_before,
+            comparison.space_after,
+            word,
+        ),
+        "lines": session.frame("select * exclude (word) from typical_lines($1, [$2])", name, word),
+        "stories": session.frame("from aligned_lines($1, $2, 3)", name, word),
+    }
+    if tables["lines"].empty:  # too rare to be tested, so any lines will do
+        tables["lines"] = session.frame(
+            """with hits as (
+                   select *, row_number() over (partition by side order by hash(article_id, position)) as rank
+                   from comparison_hits($1, $2) qualify rank <= 5
+               )
+               select side, rank, article_id, source, published, left_context, keyword, right_context
+               from hits join concordance('hits', 12) using (article_id, position)
+               join articles using (article_id) order by side, rank""",
+            name,
+            word,
+        )
+    return tables
