@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from lexhouse.errors import unknown
 from lexhouse.runtime.messages import note
+from lexhouse.warehouse.accents import with_accent
 from lexhouse.warehouse.records import Comparison, StoredSpace
 from lexhouse.warehouse.session import Session
 
@@ -15,10 +16,7 @@ def spellings(session: Session, typed: Sequence[str], unit: str | None) -> dict[
     for word in typed:
         plain = "_".join(unicodedata.normalize("NFC", word).split())
         found[word] = [plain, plain.lower().replace("’", "'")]
-        if found[word][1].endswith("'"):  # Italian accents, as in citta'
-            found[word] += [
-                unicodedata.normalize("NFC", found[word][1][:-1] + mark) for mark in "\u0300\u0301"
-            ]
+        found[word].append(with_accent(found[word][1]))
     if unit == "lemma":
         lemmas: dict[str, list[str]] = {}
         for word, *lemma in session.rows(

@@ -169,7 +169,7 @@ def test_a_grid_of_39_spaces_names_the_leaders_and_shows_pairs_and_the_interval(
 
 @pytest.mark.parametrize(("top", "scaled"), [(4, 1.0), (10, 2.5)])
 def test_cosines_are_scaled_to_the_tests_own_scale_in_order_of_human_score(empty, tmp_path, top, scaled):
-    with figure_of(own(tmp_path, *scored("mine", top, 2)), "pairs", space="space-1") as figure:
+    with figure_of(own(tmp_path, *scored("mine", top, 2)), "pairs", space=["space-1"]) as figure:
         human, model = figure.axes[0].lines
         assert list(human.get_xdata()) == sorted(human.get_xdata())
         assert list(model.get_xdata()) == [scaled] * 20
