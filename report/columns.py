@@ -15,7 +15,7 @@ import pyarrow as pa
 from rich.cells import cell_len, set_cell_size
 
 from lexhouse.report.export.formats import python_values, rendered
-from lexhouse.runtime.messages import number_text, printable
+from lexhouse.runtime.messages import is_q, number_text, printable, q_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -70,13 +70,20 @@ def cell(value: Any) -> str:
     return value.isoformat(" ", "seconds") if isinstance(value, datetime) else printable(str(value))
 
 
+def _q_cell(value: Any) -> str:
+    return q_text(value) if isinstance(value, float) and 0 <= value <= 1 else cell(value)
+
+
 def layout(
     header: Sequence[str], rows: Iterable[Sequence[Any]], to_right: Collection[str] = ("left_context",)
 ) -> list[str]:
     """Aligned lines. Numbers go to the right, and on a narrow screen the widest text is cut."""
     columns = list(zip(*rows, strict=True)) or [() for _ in header]
     is_number = [any(type(value) in (int, float, Decimal) for value in column) for column in columns]
-    texts = [[cell(name), *map(cell, column)] for name, column in zip(header, columns, strict=True)]
+    texts = [
+        [cell(name), *map(_q_cell if is_q(name) else cell, column)]
+        for name, column in zip(header, columns, strict=True)
+    ]
     widths = [min(max(map(_width, set(column))), 2000) for column in texts]
     room = screen_width()
     while room and sum(widths) + 2 * (len(widths) - 1) > room:

@@ -4,6 +4,8 @@ import logging
 import math
 import re
 
+from lexhouse.settings import MAX_Q
+
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -27,6 +29,21 @@ def number_text(value: float) -> str:
     if value == 0 or abs(value) >= 0.1:
         return f"{value:.3f}"
     return f"{value:#.3g}" if abs(value) >= 1e-3 else f"{value:.1e}"
+
+
+def q_text(q: float) -> str:
+    """A q-value with as many digits as show its side of the threshold: 0.0496 and 0.0504, never 0.050 for either."""
+    if q < 0.001:
+        return "< 1e-300" if q < 1e-300 else f"{q:.1e}"
+    for digits in range(3, 18):
+        if float(text := f"{q:.{digits}f}") != MAX_Q:
+            return text
+    return str(q)
+
+
+def is_q(heading: str) -> bool:
+    """Whether a column with this heading holds q-values."""
+    return heading == "q" or heading.endswith(("_q", " q"))
 
 
 def note(message: str) -> None:

@@ -4,10 +4,32 @@ Every module here is found by itself, so it imports nothing heavy. It may define
 
 - `PLACE`: its place among the others, which is last without one.
 - `PRINTED`: for a verb's name, `function(session, what the verb returned)` that gives the lines to print.
-- `sections(session, comparison)`: its `Section`s in the report. `comparison` is None where there is none.
-- `methods(session, comparison)`: its paragraphs of the report's methods, on the same terms.
+- `REFERENCES`: the `Reference`s that its methods cite. Those that a page's methods do cite are listed there.
+
+For a comparison:
+
+- `sections(session, comparison)`: its `Section`s on the page. With None, those of results that need no comparison.
+- `methods(session, comparison)`: its paragraphs of the page's methods, on the same terms.
 - `in_summary(session, comparison)`: the lines that it adds to what `compare` prints.
-- `about_word(session, comparison, word)`: its `Section`s about one word, for `explain`.
+- `about_word(session, comparison, word)`: its `Section`s about one word, for `explain` and the word's page.
+- `word_columns(session, comparison)`: the `WordColumn`s that it adds to the list of words.
+
+For a trend, which is a `warehouse.results.Result`. Its page lists the words from `changes` by itself, by rank:
+
+- `trend_summary(session, trend)`: the sentences at the head of its page, the verdict first.
+- `trend_sections(session, trend)`, `trend_methods(session, trend)`: as for a comparison.
+- `about_word_in_trend(session, trend, word)`: its `Section`s on the page of a word, which may not have been tested.
+
+A word's page waits for the hooks about it, so they should take a few milliseconds. The report calls them for its
+leading words, and for those that a table of a section names.
+
+On a page, `backticks` in a text mark code, every table and picture can be downloaded, and a long table is folded. Some
+columns are known by their headings:
+
+- `word`, `word_a` and `word_b` link to the word's page.
+- `q`, and a heading that ends in `_q` or ` q`, is written by `q_text`. Leave its values unrounded.
+- A table with `left_context`, `keyword` and `right_context` is shown as lines. With `article_id` and `position` too,
+  each is cited and opens its article. Its other columns label the line.
 """
 
 from collections.abc import Callable, Iterator
@@ -28,7 +50,10 @@ class Picture:
 
 @dataclass
 class Section:
-    """`tables` are by caption. For `explain`, `part` names the frame that holds the first of them."""
+    """`tables` are by caption. For `explain`, `part` names the frame that holds the first of them.
+
+    A section that is `beside_list` is as much a finding as the list of words, and stands with it at the top.
+    """
 
     title: str
     texts: list[str] = field(default_factory=list)
@@ -36,6 +61,29 @@ class Section:
     tables: dict[str, Listing] = field(default_factory=dict)
     is_stale: bool = False
     part: str | None = None
+    beside_list: bool = False
+
+
+@dataclass
+class WordColumn:
+    """A short text for some of the words, such as "senses differ". `meaning` is a sentence that explains it."""
+
+    heading: str
+    meaning: str
+    by_word: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A published work. A text cites it by its first author's surname followed by the year: "Gonen et al. 2020".
+
+    `authors` starts with that surname and a comma: "Gonen, H., Jawahar, G., Seddah, D. and Goldberg, Y.".
+    """
+
+    authors: str
+    year: int
+    title: str
+    venue: str
 
 
 def _offered(name: str) -> Iterator[Any]:
@@ -50,3 +98,7 @@ def gather(hook: str, *arguments: Any) -> list[Any]:
 
 def printer(verb: str) -> Callable[..., list[str]] | None:
     return next((table[verb] for table in _offered("PRINTED") if verb in table), None)
+
+
+def offered_references() -> list[Reference]:
+    return [each for references in _offered("REFERENCES") for each in references]
