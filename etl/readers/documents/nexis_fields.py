@@ -99,6 +99,9 @@ def nexis_row(number: int, fields: Fields, body: list[str]) -> Row:
         end = body.index("FULL TEXT") if "FULL TEXT" in body else 0
         add_field(fields, "abstract", " ".join(body[1:end]))
         body = body[end + 1 :]
+    if "Related Articles" in body[-10:]:
+        related = body.index("Related Articles", -10)
+        fields["related"], body = "; ".join(body[related + 1 :]), body[:related]
     captions = len(body)
     while captions > 1 and _CAPTION.match(body[captions - 1]):
         captions -= 1

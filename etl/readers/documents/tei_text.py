@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from lexhouse.etl.readers.documents.safe_xml import Element, name_of
-from lexhouse.etl.text.lemmas import CLOSED, UNIVERSAL, Token
+from lexhouse.etl.text.lemmas import UNIVERSAL, Token, main_part
 from lexhouse.etl.text.tagged_text import TaggedText
 from lexhouse.etl.text.wrapping import is_wrapped, unwrapped
 from lexhouse.warehouse.tokens import GLUED, NEW_LINE, SPACE
@@ -112,15 +112,9 @@ def _token(word: Element) -> Token:
     """A contraction such as `della` stays one token, with the tags of its first content word, else its first."""
     form = " ".join(("".join(word.itertext()) if len(word) else word.text or "").split())
     if len(word) and (parts := [_token(part) for part in word.iterchildren("{*}w")]):
-        return contracted(form, parts)
+        return main_part(parts)._replace(form=form)
     features, tag = word.get("msd") or "", word.get("pos") or word.get("type")
     pos = features[8:].partition("|")[0] if features.startswith("UPosTag=") else None
     if tag in UNIVERSAL:
         pos, tag = pos or tag, None
-    return Token(form, word.get("lemma"), pos, tag, "Polarity=Neg" in features)
-
-
-def contracted(form: str, parts: list[Token]) -> Token:
-    content_words = (part for part in parts[1:] if part.pos not in CLOSED | {"AUX"})
-    chosen = next(content_words, parts[0]) if parts[0].pos in CLOSED else parts[0]
-    return chosen._replace(form=form)
+    return Token(form, word.get("lemma"), pos, tag)
