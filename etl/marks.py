@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from lexhouse.etl.boilerplate import spans
+from lexhouse.etl.text import quotations
 from lexhouse.etl.token_pass import fill
 from lexhouse.runtime.messages import counted, note
 from lexhouse.warehouse.session import Session
@@ -12,8 +13,20 @@ LISTED = 5  # sources whose share of boilerplate a note gives
 
 def refresh(session: Session, sources: Sequence[str]) -> None:
     """Bring the marks of these sources' articles up to date, and say what share of each is boilerplate."""
-    fill(session, sources, {spans.TABLE: spans.finder(session)})
+    fill(session, sources, {spans.TABLE: spans.finder(session), quotations.TABLE: quotations.finder(session)})
     _note_shares(session, sources)
+
+
+def complete(session: Session) -> None:
+    """Mark the voice of all articles, for a warehouse from before `quoted_spans`.
+
+    Its boilerplate stays as it was found, so that the results that rest on it stay current.
+    """
+    fill(
+        session,
+        session.column("select distinct source from articles"),
+        {quotations.TABLE: quotations.finder(session)},
+    )
 
 
 def _note_shares(session: Session, sources: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from lexhouse.runtime.arrays import offsets
@@ -17,7 +17,7 @@ from lexhouse.warehouse.tokens import Tokens, read_tokens
 PART = 5_000_000
 JOB = 500_000  # tokens; small sources are worked on together
 # From some articles' tokens and each article's part, numbered from 0, to rows of a table of spans.
-Finder = Callable[[Tokens, NDArray[np.int64]], pd.DataFrame]
+Finder = Callable[[Tokens, NDArray[np.int64]], pa.Table]
 
 
 def fill(session: Session, sources: Sequence[str], finders: Mapping[str, Finder]) -> None:
@@ -39,7 +39,7 @@ def fill(session: Session, sources: Sequence[str], finders: Mapping[str, Finder]
     )
     starts = offsets(lengths)
 
-    def work(job: tuple[Tokens, NDArray[np.int64]]) -> tuple[list[pd.DataFrame], int]:
+    def work(job: tuple[Tokens, NDArray[np.int64]]) -> tuple[list[pa.Table], int]:
         return [find(*job) for find in finders.values()], len(job[0].forms)
 
     with progress("Marking the text", starts[-1]) as advance:
@@ -50,18 +50,42 @@ def fill(session: Session, sources: Sequence[str], finders: Mapping[str, Finder]
                 for first, last in _batches(tokens.starts, own_parts, JOB)
             )
             found = []
-            for frames, done in in_parallel(work, jobs):
-                found.append(frames)
+            for tables, done in in_parallel(work, jobs):
+                found.append(tables)
                 advance(done)
             for table, rows in zip(finders, zip(*found, strict=True), strict=True):
-                session.insert(table, pd.concat(rows))
+                session.insert(table, pa.concat_tables(rows))
 
 
-def span_rows(tokens: Tokens, first: NDArray[np.int64], end: NDArray[np.int64]) -> pd.DataFrame:
+def per_form(session: Session, columns: str, *values: str) -> pa.Table:
+    """SQL expressions over the table `forms`, in which row i is about form i."""
+    return session.arrow(
+        f"""select {columns}
+            from range(0, (select coalesce(max(form_id), 0) + 1 from forms)) ids(form_id)
+            left join forms using (form_id) order by form_id""",
+        *values,
+    ).combine_chunks()
+
+
+def form_bits(
+    session: Session, of_words: Mapping[int, str], of_signs: Mapping[int, str]
+) -> NDArray[np.uint16]:
+    """Per form, the sum of the bits whose regular expression it matches. Words and punctuation each have their own."""
+    signs, words = (
+        " + ".join(f"if(regexp_matches(form, ?), {bit}, 0)" for bit in patterns)
+        for patterns in (of_signs, of_words)
+    )
+    table = per_form(
+        session, f"if(is_punctuation, {signs}, {words})::usmallint", *of_signs.values(), *of_words.values()
+    )
+    return np.array(table[0], np.uint16)
+
+
+def span_rows(tokens: Tokens, first: NDArray[np.int64], end: NDArray[np.int64]) -> pa.Table:
     """The stretches `tokens.forms[first:end]` as article_id, first_position and last_position."""
     article = np.searchsorted(tokens.starts, first, "right") - 1
     start = tokens.starts[article]
-    return pd.DataFrame(
+    return pa.table(
         {
             "article_id": tokens.article_ids[article],
             "first_position": first - start,

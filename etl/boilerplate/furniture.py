@@ -4,17 +4,20 @@ Speech, verse, lists and posts have formulas and lines without full stops too. S
 wording speaks of the page, and on shape and place alone only in a source that has shown itself to be web pages.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexhouse.etl.boilerplate.cues import CREDIT, PAGE, SPEECH
+from lexhouse.etl.boilerplate.cues import CREDIT, PAGE, SPEECH, TURN
 from lexhouse.etl.boilerplate.layout import (
+    BAR,
     BULLET,
+    CLOSER,
+    EQUALS,
     HAS_LOWER,
+    LINK,
     NUMBER,
     SEPARATOR,
     STARTS_LOWER,
@@ -29,11 +32,11 @@ HABIT = 0.05  # share of a source's articles that shows what kind of source it i
 LINE_SHARE, SENTENCE_SHARE, TAG_SHARE = 0.01, 0.1, 0.01  # of a source's articles, for text without a cue
 LONG = 8  # words; shorter sentences recur by themselves
 LONGEST_FRAGMENT, LONGEST_CAPTION, EDGE, SHOWN = 60, 80, 8, 12  # tokens
+VERSE_LINE = 12  # words; lines that are shorter on average are verse, a list or a chat
+FIXED = 0.3  # share of a sign-off without a cue that must recur
 PAGE_LINES = 20  # a shorter text has no page numbers or running heads
 CAPITALS, MARKUP = "(all capitals)", "(markup signs)"
-_LETTERS = re.compile(r"(?<![#\w])[^\W\d]|@")
-_DATELINE = re.compile(r"\)$|\) [-–—]+$")
-_DASHED = re.compile(r"[-–—]$")
+_WORD, _BRACKETED, _DASHED = "(^| )[a-zà-῿@]", r"\)( [-–—]+)?$", "[-–—]$"
 
 
 @dataclass
@@ -55,7 +58,9 @@ def find(layout: Layout) -> Iterator[Marks]:
     yield rules.repeated_sentences()
     yield rules.capitals()
     yield rules.credits_after_signs()
+    yield rules.attributes()
     yield rules.datelines()
+    yield rules.openings()
     yield rules.title_tags()
 
 
@@ -67,17 +72,20 @@ class _Rules:
         # Verse, lists and text wrapped at a margin lack closing punctuation nearly everywhere.
         self.in_prose = layout.is_body & (layout.share_of_lines(layout.is_closed, layout.article) >= 0.25)
         self.in_prose &= layout.share_of_lines(layout.is_closed, layout.part) >= 0.5
-        self.is_item = layout.starts_with(BULLET)[layout.line_first] & (layout.n_words > 0)
+        self.is_item = layout.starts_with(BULLET | NUMBER)[layout.line_first] & (layout.n_words > 0)
         runs_on = np.append(layout.starts_with(STARTS_LOWER)[1:], False)
         self.is_open = self.in_prose & ~layout.is_closed & ~runs_on
         self.in_open_line = self.is_open[layout.line_last]
 
+        self.separators = np.flatnonzero(layout.bits & SEPARATOR > 0)  # tokens
         self.lines, self.sentences = self.recurrence.lines(), self.recurrence.sentences()
         self.in_fragments = self._loyal_to(self.in_open_line, self._rarity_of_open_lines())
         self.at_ending, rarity = self._endings()
         self.in_endings = self._loyal_to(self.at_ending, rarity)
         self.is_web = self._is_habit(PAGE, self.sentences, self.in_fragments, self.in_endings)
-        self.is_spoken = self._is_habit(SPEECH, self.sentences) & ~self.is_web
+        self.is_spoken = self._is_habit(TURN, self.sentences) & ~self.is_web
+        words = np.bincount(layout.article, layout.n_words)[layout.article]
+        self.in_verse = (words < VERSE_LINE * layout.body_lines) & ~self.is_web
 
     def _rarity_of_open_lines(self) -> NDArray[np.float64]:
         layout = self.layout
@@ -101,7 +109,7 @@ class _Rules:
         places = ranges(layout.first[is_chosen], layout.length[is_chosen] - 1)
         return self.recurrence.loyal_trigrams(places, evidence)
 
-    def _is_habit(self, cue: re.Pattern[str], *found: Repeats) -> Flags:
+    def _is_habit(self, cue: str, *found: Repeats) -> Flags:
         """Whether many articles of the sentence's source hold a recurring stretch with this cue."""
         layout = self.layout
         sentences = np.concatenate([repeats.sentence[repeats.has(cue)] for repeats in found])
@@ -115,7 +123,8 @@ class _Rules:
 
     def _may_go_without_cue(self, repeats: Repeats) -> Flags:
         at = repeats.sentence
-        return self.in_prose[at] & ~self.is_item[at] & ~self.is_spoken[at] & ~repeats.has(SPEECH)
+        is_spared = self.is_item[at] | self.is_spoken[at] | self.in_verse[at] | repeats.has(SPEECH)
+        return self.in_prose[at] & ~is_spared
 
     def repeated_lines(self) -> Marks:
         """Lines that stand, numbers aside, in many stories."""
@@ -157,16 +166,17 @@ class _Rules:
     def templates(self) -> Iterator[Marks]:
         """Captions, credits and teasers: fixed words and changing ones, in lines without closing punctuation."""
         layout, trigrams, at = self.layout, self.in_fragments, self.in_fragments.sentence
-        is_fragment = self.in_open_line[at] | (layout.is_body[at] & (layout.length[at] <= LONGEST_FRAGMENT))
-        yield self._holding("template", trigrams, is_fragment & trigrams.has(CREDIT), with_caption=True)
-        is_cut = self.is_web[at] & self.is_open[at] & (layout.length[at] <= LONGEST_FRAGMENT)
-        is_cut &= self._may_go_without_cue(trigrams) & trigrams.has(_LETTERS)
-        yield self._holding("template", trigrams, is_cut | is_fragment & trigrams.has(PAGE))
+        is_short = layout.is_body[at] & (layout.length[at] <= LONGEST_FRAGMENT)
+        is_credit = (is_short | self.in_open_line[at]) & trigrams.has(CREDIT)
+        yield self._holding("template", trigrams, is_credit, with_caption=True)
+        is_cut = self.is_web[at] & self.is_open[at] & self._may_go_without_cue(trigrams) & trigrams.has(_WORD)
+        yield self._holding("template", trigrams, is_short & (is_cut | trigrams.has(PAGE)))
 
     def sign_offs(self) -> Marks:
         """Contributors, biographies and appeals: sentences with a trigram that keeps to the ends of articles."""
         trigrams, at = self.in_endings, self.in_endings.sentence
-        is_cut = self.is_web[at] & self._may_go_without_cue(trigrams) & trigrams.has(_LETTERS)
+        is_cut = self.is_web[at] & self._may_go_without_cue(trigrams) & trigrams.has(_WORD)
+        is_cut &= np.bincount(at)[at] >= FIXED * self.layout.length[at]
         is_cut = (is_cut | trigrams.has(PAGE)) & (self.layout.length[at] <= LONGEST_FRAGMENT)
         return self._holding("sign-off", trigrams, is_cut & self.at_ending[at])
 
@@ -174,7 +184,14 @@ class _Rules:
         """Headlines of other stories, set in capitals between the paragraphs of a web page."""
         layout = self.layout
         is_loud = np.bincount(layout.line, layout.any_bits & HAS_LOWER)[layout.line] == 0
-        is_cut = is_loud & layout.opens_line & self.is_web & self.in_prose & ~self.is_item
+        is_cut = (
+            is_loud
+            & layout.opens_line
+            & (layout.body_lines > 1)
+            & self.is_web
+            & self.in_prose
+            & ~self.is_item
+        )
         is_cut &= np.bincount(layout.line, layout.n_words)[layout.line] >= 4
         is_cut &= layout.share_of_lines(is_loud, layout.article) < 0.5
         return Marks("shape", layout.first[is_cut], layout.end[layout.line_last[is_cut]], CAPITALS)
@@ -182,18 +199,28 @@ class _Rules:
     def credits_after_signs(self) -> Marks:
         """A short line in which a bar or © follows a full stop: a caption and its credit."""
         layout = self.layout
-        is_sign = np.isin(layout.shapes.spelling[layout.tokens.forms[layout.first]], ("|", "©"))
         first, end = layout.first[layout.line_first], layout.end[layout.line_last]
-        is_cut = is_sign & ~layout.opens_line & self.in_prose & (end - first <= LONGEST_CAPTION)
+        is_cut = (
+            layout.starts_with(BAR) & ~layout.opens_line & self.in_prose & (end - first <= LONGEST_CAPTION)
+        )
         is_cut &= np.bincount(layout.part, is_cut)[layout.part] >= MIN_STORIES
         return Marks("shape", first[is_cut], end[is_cut], MARKUP)
+
+    def attributes(self) -> Marks:
+        """What is left of an HTML tag: poster="https://..."."""
+        layout, has_sign = self.layout, self.layout.any_bits & EQUALS > 0
+        at = ranges(layout.first[has_sign] + 1, np.maximum(layout.length[has_sign] - 4, 0))
+        for step, bit in enumerate((EQUALS, CLOSER, LINK, CLOSER)):
+            at = at[layout.bits[at + step] & bit > 0]
+        return Marks("shape", at - 1, at + 4, MARKUP)
 
     def _beside_separators(self, first: Ints, reach: Ints, step: int) -> Repeats:
         """The loyal trigrams that have a separator of these stretches at one end, and reach `step` from it."""
         layout, places = self.layout, ranges(first, reach)
         places = places[layout.bits[places] & SEPARATOR > 0]
-        places = np.minimum(places + step, layout.end[layout.sentence_of(places)] - 1)
-        return self.recurrence.loyal_trigrams(places, np.full(len(layout.first), 3.0))
+        every = (self.separators + step).clip(0, len(layout.bits) - 1)
+        places = (places + step).clip(0, len(layout.bits) - 1)
+        return self.recurrence.loyal_trigrams(places, np.full(len(layout.first), 3.0), every)
 
     def datelines(self) -> Marks:
         """A recurring start of one of the first lines, that a bracket or dash sets off: "Washington (CNN)"."""
@@ -205,11 +232,21 @@ class _Rules:
         tags = self._beside_separators(layout.first[is_chosen] + 1, reach[is_chosen], -1)
         at = tags.sentence
         is_cut = is_chosen[at] & (tags.end <= layout.first[at] + reach[at] + 1) & ~self.is_spoken[at]
-        is_cut &= tags.has(_DATELINE) | tags.has(_DASHED) & self.is_web[at]
+        is_cut &= tags.has(_BRACKETED) | tags.has(_DASHED) & self.is_web[at]
         chosen = np.flatnonzero(is_cut)[::-1]  # the longest first
         return Marks(
             "dateline", layout.first[at[chosen]], tags.end[chosen], (tags.first[chosen], tags.end[chosen])
         )
+
+    def openings(self) -> Marks:
+        """Furniture that has run into the next sentence: "ADVERTISEMENT In 1992, ..."."""
+        found = self.recurrence.openings(LINE_SHARE)
+        chosen = np.flatnonzero(found.has(PAGE))
+        chosen = chosen[
+            np.lexsort((-found.end[chosen], -found.stories[chosen]))
+        ]  # the commonest, then the longest
+        first, end = found.first[chosen], found.end[chosen]
+        return Marks("template", first, end, (first, end))
 
     def title_tags(self) -> Marks:
         """A recurring end of the title that a separator sets off: "| Il Giornale"."""

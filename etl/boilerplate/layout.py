@@ -1,13 +1,15 @@
 """Articles cut into lines and sentences, with the shape of each."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numba import njit
 from numpy.typing import NDArray
 
-from lexhouse.runtime.arrays import offsets
+from lexhouse.etl.token_pass import form_bits, per_form
+from lexhouse.runtime.arrays import offsets, ranges
 from lexhouse.warehouse.session import Session
 from lexhouse.warehouse.tokens import GLUED, NEW_LINE, Tokens
 
@@ -15,50 +17,45 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Keys = NDArray[np.uint64]
 
-# What a form can be, as bits, and the pattern that its spelling then matches.
-WORD, HAS_LOWER, STARTS_LOWER, NUMBER, INITIAL, STOP, PAUSE, CLOSER, SEPARATOR, DASH, HANDLE, BULLET = (
-    1 << bit for bit in range(12)
-)
-_PATTERNS = {
-    WORD: r"^[^#]*\p{L}",
+# What a form can be, as bits, and the pattern that it then matches.
+WORD, HAS_LOWER, STARTS_LOWER, NUMBER, INITIAL, HANDLE, LINK = (1 << bit for bit in range(7))
+STOP, PAUSE, CLOSER, SEPARATOR, DASH, BULLET, BAR, EQUALS = (1 << bit for bit in range(7, 15))
+_OF_WORDS = {
+    WORD: r"^[^\d#]",
     HAS_LOWER: r"\p{Ll}",
     STARTS_LOWER: r"^\p{Ll}",
-    NUMBER: r"^\*$",
+    NUMBER: r"^\d",
     INITIAL: r"^\p{Lu}$",
+    PAUSE: r"\.$",  # U.S.
+    HANDLE: "^@",
+    LINK: "./",
+}
+_OF_SIGNS = {
     STOP: r"^[.!?…。！？।]+$",
     PAUSE: r"[.!?…。！？।:;,—–]$|^-+$",  # can end a line of prose or verse
     CLOSER: r"""^[\p{Pe}\p{Pi}\p{Pf}"']$""",
     SEPARATOR: r"^[\p{Pd}|/•·:()\[\]]+$",
     DASH: r"^\p{Pd}+$",
-    HANDLE: r"^@\*$",
     BULLET: r"^[\p{Pd}\p{So}•·‣◦*>+]+$",
+    BAR: "^[|©]$",
+    EQUALS: "^=$",
 }
-_MIX = np.uint64(0x9E3779B97F4A7C15)
+_SPELLING = """case when form[1] between '0' and '9' or form like '_%/%' then '*'
+                    when form like '@_%' then '@*' else coalesce(form, '') end"""
 
 
 @dataclass
 class Shapes:
     """Item i describes form i."""
 
-    word: NDArray[np.object_]
-    spelling: NDArray[np.object_]  # the form, but * for any number or link and @* for any handle
+    spelling: pa.Array  # the form, but * for any number or link and @* for any handle
     key: Keys  # a hash of the spelling
     bits: NDArray[np.uint16]
 
 
 def read_shapes(session: Session) -> Shapes:
-    bits = " + ".join(f"if(regexp_matches(spelling, ?), {bit}, 0)" for bit in _PATTERNS)
-    columns = session.arrays(
-        rf"""select coalesce(word, ''), spelling, md5_number_lower(spelling), ({bits})::usmallint
-             from (
-                 select *, case when regexp_matches(form, '^\d|./') then '*' when form like '@_%' then '@*'
-                                else coalesce(form, '') end as spelling
-                 from range(0, (select coalesce(max(form_id), 0) + 1 from forms)) ids(form_id)
-                 left join forms using (form_id)
-             ) order by form_id""",
-        *_PATTERNS.values(),
-    )
-    return Shapes(*(np.require(column, requirements="W") for column in columns))
+    spelling, key = per_form(session, f"{_SPELLING} as spelling, hash(spelling)").columns
+    return Shapes(spelling.chunk(0), np.array(key), form_bits(session, _OF_WORDS, _OF_SIGNS))
 
 
 class Layout:
@@ -69,7 +66,7 @@ class Layout:
 
     def __init__(self, tokens: Tokens, parts: Ints, shapes: Shapes) -> None:
         self.tokens, self.shapes = tokens, shapes
-        self.bits = shapes.bits[tokens.forms]  # per token
+        self.bits = shapes.bits.take(tokens.forms)  # per token
         self.first = _sentence_starts(self.bits, tokens.spacing)
         self.end = np.append(self.first[1:], len(self.bits))
         self.length = self.end - self.first
@@ -98,25 +95,13 @@ class Layout:
         chosen = np.bincount(groups, counted & is_chosen[self.line_last])
         return (chosen / np.maximum(np.bincount(groups, counted), 1))[groups]
 
-    def spelled(self, first: Ints, end: Ints) -> list[str]:
+    def spelled(self, first: Ints, end: Ints) -> pa.Array:
         """Each stretch of tokens as its spellings with spaces between."""
-        spelling, forms = self.shapes.spelling, self.tokens.forms
-        return [
-            " ".join(spelling[forms[low:high]])
-            for low, high in zip(first.tolist(), end.tolist(), strict=True)
-        ]
+        spellings = self.shapes.spelling.take(self.tokens.forms[ranges(first, end - first)])
+        return pc.binary_join(pa.LargeListArray.from_arrays(offsets(end - first), spellings), " ")
 
     def sentence_of(self, places: Ints) -> Ints:
-        return self._sentence_of[places].astype(np.int64)
-
-    @cached_property
-    def _sentence_of(self) -> NDArray[np.int32]:
-        return np.repeat(np.arange(len(self.first), dtype=np.int32), self.length)
-
-    @cached_property
-    def hashes(self) -> tuple[Keys, Keys]:
-        """Per token, a hash of its part and trigram (the token with its neighbours); per sentence, one of those."""
-        return _hashes(self.tokens.forms, self.first, self.end, self.part, self.shapes.key)
+        return np.searchsorted(self.first, places, "right") - 1
 
 
 @njit(cache=True, nogil=True)
@@ -141,7 +126,7 @@ def _sentence_starts(bits: NDArray[np.uint16], spacing: NDArray[np.int8]) -> Int
                 dash = at
             elif dash > max(starts[n - 1], at - 10) and bits[at - 1] & SEPARATOR:
                 starts[n], n = dash, n + 1
-    return starts[:n].copy()
+    return starts[:n]
 
 
 @njit(cache=True, nogil=True)
@@ -166,17 +151,3 @@ def _describe(
             last -= 1
         n_words[each], any_bits[each], is_closed[each] = words, seen, bits[last] & PAUSE > 0
     return n_words, any_bits, is_closed
-
-
-@njit(cache=True, nogil=True)
-def _hashes(forms: NDArray[np.int32], first: Ints, end: Ints, part: Ints, keys: Keys) -> tuple[Keys, Keys]:
-    """A sentence's edge is a neighbour."""
-    trigrams, whole = np.empty(len(forms), np.uint64), np.empty(len(first), np.uint64)
-    for each in range(len(first)):
-        before, own, total = np.uint64(1), keys[forms[first[each]]], np.uint64(0)
-        for at in range(first[each], end[each]):
-            after = keys[forms[at + 1]] if at + 1 < end[each] else np.uint64(2)
-            trigrams[at] = key = (before + own + np.uint64(part[each])) * _MIX + after
-            before, own, total = own * _MIX, after, total + key * (key >> np.uint64(29))
-        whole[each] = total
-    return trigrams, whole

@@ -1,19 +1,22 @@
 """What recurs in a source's articles: whole lines and sentences, and trigrams that keep to one kind of place."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numba import njit
 from numpy.typing import NDArray
 
-from lexhouse.etl.boilerplate.layout import Flags, Ints, Keys, Layout
+from lexhouse.etl.boilerplate.layout import STARTS_LOWER, WORD, Flags, Ints, Keys, Layout
 
 MIN_STORIES = 5
 EVIDENCE = 14  # −ln of the chance that a trigram keeps to its place by accident
 LOYALTY = 0.7  # share of a trigram's occurrences that must be in its place
+LONGEST_OPENING = 12  # tokens
+_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass
@@ -27,15 +30,15 @@ class Repeats:
     code: Ints  # equal for equal stretches
     stories: Ints  # how many stories hold the stretch
 
-    def has(self, cue: re.Pattern[str]) -> Flags:
-        """Per occurrence, whether its text holds the cue."""
+    def has(self, cue: str) -> Flags:
+        """Per occurrence, whether its text holds the regular expression."""
         texts, which = self._texts
-        return np.array([cue.search(text) is not None for text in texts], bool)[which]
+        return pc.match_substring_regex(texts, cue).to_numpy(zero_copy_only=False)[which]
 
     @cached_property
-    def _texts(self) -> tuple[list[str], Ints]:
+    def _texts(self) -> tuple[pa.Array, Ints]:
         _, one, which = np.unique(self.code, return_index=True, return_inverse=True)
-        return [text.lower() for text in self.layout.spelled(self.first[one], self.end[one])], which
+        return pc.utf8_lower(self.layout.spelled(self.first[one], self.end[one])), which
 
 
 class Recurrence:
@@ -43,59 +46,76 @@ class Recurrence:
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.trigrams, self.keys = layout.hashes
-        self.codes = pd.factorize(self.keys)[0]
+        self.trigrams, self.keys = _hashes(
+            layout.tokens.forms, layout.first, layout.end, layout.part, layout.shapes.key
+        )
         self.story = self._stories()[layout.article]  # per sentence
 
     def _stories(self) -> Ints:
-        """Per article, the code of its longest sentence, apart from those far commoner than its others."""
-        layout = self.layout
-        log_count = np.log(np.bincount(self.codes))[self.codes]
+        """Per article, a number for its longest sentence, apart from those far commoner than its others."""
+        layout, size = self.layout, len(self.keys)
+        common, codes = _common(self.keys)
+        log_count = np.zeros(size)
+        log_count[common] = np.log(np.bincount(codes))[codes]
         usual = np.bincount(layout.article, log_count * layout.length) / np.diff(layout.tokens.starts)
         is_typical = log_count <= usual[layout.article] + np.log(2)
         # The earliest of the longest, as one number: the length, less a fraction for the place.
-        size = len(self.codes)
         rank = layout.length * is_typical * size - np.arange(size)
         best = np.maximum.reduceat(rank, np.flatnonzero(np.diff(layout.article, prepend=-1)))
-        return pd.factorize(self.codes[-best % size])[0]
+        return pd.factorize(self.keys[-best % size])[0]
 
     def _count(self, codes: Ints, sentences: Ints) -> Ints:
-        """Per code, how many stories hold it; 0 if it occurs fewer than MIN_STORIES times."""
-        counts = np.bincount(codes)
-        often, size = counts[codes] >= MIN_STORIES, max(len(counts), 1)
-        pairs = pd.unique(self.story[sentences[often]] * size + codes[often])
-        return np.bincount(pairs % size, minlength=len(counts))
+        """Per code, how many stories hold it."""
+        size = codes.max(initial=0) + 1
+        return np.bincount(pd.unique(self.story[sentences] * size + codes) % size)
 
-    def _repeats(self, codes: Ints, first: Ints, last: Ints) -> Repeats:
-        """Those of the runs of sentences from `first` to `last` that recur in bodies."""
+    def _repeats(self, keys: Keys, sentence: Ints, end: Ints, share: float = 0) -> Repeats:
+        """Those of the stretches from the start of `sentence` up to the token `end` that recur in bodies."""
         layout = self.layout
-        stories = self._count(codes, first)[codes]
-        own = (stories >= MIN_STORIES) & layout.is_body[first]
-        first, last = first[own], last[own]
-        return Repeats(layout, first, layout.first[first], layout.end[last], codes[own], stories[own])
+        common, codes = _common(keys)
+        sentence, end = sentence[common], end[common]
+        stories = self._count(codes, sentence)[codes]
+        own = (stories >= np.maximum(MIN_STORIES, share * layout.part_size[sentence])) & layout.is_body[
+            sentence
+        ]
+        return Repeats(layout, sentence[own], layout.first[sentence[own]], end[own], codes[own], stories[own])
 
     def lines(self) -> Repeats:
         starts = self.layout.line_starts
         return self._repeats(
-            pd.factorize(np.add.reduceat(self.keys, starts[:-1]))[0], starts[:-1], starts[1:] - 1
+            np.add.reduceat(self.keys, starts[:-1]), starts[:-1], self.layout.end[starts[1:] - 1]
         )
 
     def sentences(self) -> Repeats:
-        every = np.arange(len(self.codes))
-        return self._repeats(self.codes, every, every)
+        return self._repeats(self.keys, np.arange(len(self.keys)), self.layout.end)
 
-    def loyal_trigrams(self, places: Ints, evidence: NDArray[np.float64]) -> Repeats:
+    def openings(self, share: float) -> Repeats:
+        """Starts of sentences that stop before a capitalised word, in this share of a source's articles or more."""
+        layout, forms = self.layout, self.layout.tokens.forms
+        return self._repeats(
+            *_openings(forms, layout.bits, layout.first, layout.end, layout.part, layout.shapes.key), share
+        )
+
+    def loyal_trigrams(
+        self, places: Ints, evidence: NDArray[np.float64], among: Ints | None = None
+    ) -> Repeats:
         """All occurrences of the trigrams that recur around the tokens `places`, and seldom elsewhere.
 
-        `evidence` is, per sentence, −ln of the chance that a trigram would fall in such a place anyway.
+        `evidence` is, per sentence, −ln of the chance that a trigram would fall in such a place anyway. `among`
+        are all the places where these trigrams can be, if that is known.
         """
         layout = self.layout
-        codes, distinct = pd.factorize(self.trigrams[places])
-        sentences = layout.sentence_of(places)
-        stories = self._count(codes, sentences)
-        is_common = (stories >= MIN_STORIES) & (np.bincount(codes, evidence[sentences]) >= EVIDENCE)
-        here, stories, distinct = np.bincount(codes)[is_common], stories[is_common], distinct[is_common]
-        found = _likely(self.trigrams, distinct) if len(distinct) else places[:0]
+        common, codes = _common(self.trigrams[places])
+        sentences = layout.sentence_of(places[common])
+        stories, here = self._count(codes, sentences), np.bincount(codes)
+        is_evident = (stories >= MIN_STORIES) & (np.bincount(codes, evidence[sentences]) >= EVIDENCE)
+        distinct = pd.unique(self.trigrams[places[common]])[is_evident]
+        here, stories = here[is_evident], stories[is_evident]
+        found = (
+            _likely(self.trigrams, distinct)
+            if among is None
+            else among[_likely(self.trigrams[among], distinct)]
+        )
         code = pd.Index(distinct).get_indexer(self.trigrams[found])
         found, code = found[code >= 0], code[code >= 0]
         is_loyal = (here >= LOYALTY * np.bincount(code, minlength=len(here)))[code]
@@ -105,6 +125,63 @@ class Recurrence:
         return Repeats(layout, own, first, end, code, stories[code])
 
 
+def _common(keys: Keys) -> tuple[Ints, Ints]:
+    """The places of the keys that occur MIN_STORIES times or more, and their codes, in order of appearance."""
+    places = _crowded(keys, len(keys).bit_length() + 1)
+    codes = pd.factorize(keys[places])[0]
+    is_common = np.bincount(codes) >= MIN_STORIES
+    return places[is_common[codes]], (np.cumsum(is_common) - 1)[codes[is_common[codes]]]
+
+
+@njit(cache=True, nogil=True)
+def _hashes(forms: NDArray[np.int32], first: Ints, end: Ints, part: Ints, keys: Keys) -> tuple[Keys, Keys]:
+    """Per token, a hash of its part and trigram (the token with its neighbours); per sentence, one of those.
+
+    A sentence's edge is a neighbour. Unsigned indices spare numba's check for negative ones.
+    """
+    trigrams, whole = np.empty(len(forms), np.uint64), np.empty(len(first), np.uint64)
+    for each in range(len(first)):
+        own, found = forms[first[each] : end[each]], trigrams[first[each] : end[each]]
+        before, middle, total = np.uint64(1), keys[np.uint32(own[0])], np.uint64(0)
+        for at in range(len(own)):
+            after = keys[np.uint32(own[np.uint32(at + 1)])] if at + 1 < len(own) else np.uint64(2)
+            found[at] = key = (before + middle + np.uint64(part[each])) * _MIX + after
+            before, middle, total = middle * _MIX, after, total + key * (key >> np.uint64(29))
+        whole[each] = total
+    return trigrams, whole
+
+
+@njit(cache=True, nogil=True)
+def _crowded(keys: Keys, width: int) -> Ints:
+    """The places of the keys that share their `width` top bits with enough others: few of all, quickly."""
+    counts, shift = np.zeros(1 << width, np.uint8), np.uint64(64 - width)
+    for key in keys:
+        counts[key >> shift] = min(counts[key >> shift] + 1, MIN_STORIES)
+    places, n = np.empty(len(keys), np.int64), 0
+    for at in range(len(keys)):
+        places[n] = at
+        n += counts[keys[at] >> shift] == MIN_STORIES
+    return places[:n]
+
+
+@njit(cache=True, nogil=True)
+def _openings(
+    forms: NDArray[np.int32], bits: NDArray[np.uint16], first: Ints, end: Ints, part: Ints, keys: Keys
+) -> tuple[Keys, Ints, Ints]:
+    """Each capitalised word near the start of a sentence: a hash of what precedes, the sentence, and its place."""
+    sentences, places = np.empty(len(forms), np.int64), np.empty(len(forms), np.int64)
+    hashes, n = np.empty(len(forms), np.uint64), np.uint64(0)
+    for each in range(len(first)):
+        total = np.uint64(part[each])
+        for at in range(
+            np.uint64(first[each] + 1), np.uint64(min(first[each] + LONGEST_OPENING + 1, end[each]))
+        ):
+            total = (total + keys[np.uint32(forms[at - np.uint64(1)])]) * _MIX
+            sentences[n], places[n], hashes[n] = each, at, total
+            n += np.uint64(bits[at] & (WORD | STARTS_LOWER) == WORD)
+    return hashes[:n], sentences[:n], places[:n]
+
+
 @njit(cache=True, nogil=True)
 def _likely(keys: Keys, wanted: Keys) -> Ints:
     """The places of the keys that share their top bits with a wanted one, which spares most the exact look-up."""
@@ -112,6 +189,7 @@ def _likely(keys: Keys, wanted: Keys) -> Ints:
     for key in wanted:
         sieve[key >> np.uint64(46)] = True
     for at in range(len(keys)):
-        places[n] = at
-        n += sieve[keys[at] >> np.uint64(46)]
+        if sieve[keys[at] >> np.uint64(46)]:
+            places[n] = at
+            n += 1
     return places[:n]

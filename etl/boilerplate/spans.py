@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from lexhouse.errors import LexhouseError, unknown
@@ -12,7 +12,7 @@ from lexhouse.etl.boilerplate import furniture
 from lexhouse.etl.boilerplate.furniture import Marks
 from lexhouse.etl.boilerplate.layout import Flags, Ints, Layout, read_shapes
 from lexhouse.etl.text.tokenizer import words_of
-from lexhouse.etl.token_pass import Finder, fill, span_rows
+from lexhouse.etl.token_pass import Finder, fill, per_form, span_rows
 from lexhouse.runtime.arrays import ranges
 from lexhouse.runtime.messages import note
 from lexhouse.warehouse import results, runs
@@ -45,16 +45,19 @@ def set_patterns(session: Session, add: Sequence[str], exempt: Sequence[str], fo
 def finder(session: Session) -> Finder:
     """What finds the rows of `boilerplate_spans`. A source's spans depend on no other source."""
     shapes = read_shapes(session)
-    patterns = _patterns(session, shapes.word)
+    patterns = _patterns(session)
     return lambda tokens, parts: _spans(Layout(tokens, parts, shapes), patterns)
 
 
-def _patterns(session: Session, words: NDArray[np.object_]) -> list[Pattern]:
+def _patterns(session: Session) -> list[Pattern]:
     stored = session.rows("select pattern, is_exempt from boilerplate_patterns order by 1")
-    langs = session.column("select distinct lang from forms") if stored else []
+    if not stored:
+        return []
+    langs = session.column("select distinct lang from forms")
+    words = per_form(session, "coalesce(word, '')")[0].to_pandas()
 
     def forms_of(word: str) -> NDArray[np.bool_]:
-        return pd.Series(words).str.fullmatch(".*".join(map(re.escape, word.split("*")))).to_numpy(bool)
+        return words.str.fullmatch(".*".join(map(re.escape, word.split("*")))).to_numpy(bool)
 
     return [
         (
@@ -79,7 +82,7 @@ def _lines_holding(layout: Layout, sequences: list[list[Flags]]) -> tuple[Ints, 
     return layout.line_starts[lines], layout.line_starts[lines + 1] - 1
 
 
-def _spans(layout: Layout, patterns: Sequence[Pattern]) -> pd.DataFrame:
+def _spans(layout: Layout, patterns: Sequence[Pattern]) -> pa.Table:
     """The rows of `boilerplate_spans`. Each sentence goes to the first mark that touches it."""
     is_taken = np.zeros(len(layout.first), bool)
     exempted = [text for text, is_exempt, _ in patterns if is_exempt]
@@ -90,11 +93,11 @@ def _spans(layout: Layout, patterns: Sequence[Pattern]) -> pd.DataFrame:
             is_taken[ranges(first, last - first + 1)] = True
         else:
             added.append(Marks("user", layout.first[first], layout.end[last], text))
-    every = [*added, *furniture.find(layout)]
-    return pd.concat([_take(layout, marks, is_taken) for marks in every if marks.pattern not in exempted])
+    every = [marks for marks in [*added, *furniture.find(layout)] if marks.pattern not in exempted]
+    return pa.concat_tables([_take(layout, marks, is_taken) for marks in every])
 
 
-def _take(layout: Layout, marks: Marks, is_taken: Flags) -> pd.DataFrame:
+def _take(layout: Layout, marks: Marks, is_taken: Flags) -> pa.Table:
     """A row for each run of a mark's sentences that are not yet taken, which they then are."""
     first = layout.sentence_of(marks.first)
     counts = layout.sentence_of(marks.end - 1) - first + 1
@@ -110,7 +113,7 @@ def _take(layout: Layout, marks: Marks, is_taken: Flags) -> pd.DataFrame:
         np.minimum(np.maximum.reduceat(layout.end[sentences], opening), marks.end[mark]),
     )
     if isinstance(marks.pattern, str):
-        names = [marks.pattern] * len(mark)
+        names = pa.repeat(marks.pattern, len(mark))
     else:
         names = layout.spelled(marks.pattern[0][mark], marks.pattern[1][mark])
-    return rows.assign(rule=marks.rule, pattern=pd.array(names, "str"))
+    return rows.append_column("rule", pa.repeat(marks.rule, len(mark))).append_column("pattern", names)

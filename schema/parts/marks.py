@@ -1,6 +1,6 @@
 """Stretches of tokens that are boilerplate, or quoted."""
 
-from lexhouse.schema.definitions import BOOL, INT, TEXT, table
+from lexhouse.schema.definitions import BOOL, INT, TEXT, describe, table
 
 table(
     "boilerplate_spans", [],
@@ -17,3 +17,4 @@ table(
     "One row per stretch of tokens inside quotation marks. Spans never overlap.",
     article_id=INT, first_position=INT, last_position=INT,
 )  # fmt: skip
+describe("words", is_quoted="Whether it is inside quotation marks, or one of them.")

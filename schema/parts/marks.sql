@@ -7,11 +7,20 @@ from boilerplate_spans;
 
 --: One row per token, readable.
 create view words as
+-- A token finds its quotation by an equal block of 64 positions, which is faster than by a range alone.
+with quoted_blocks as (
+    select *, unnest(generate_series(first_position // 64, last_position // 64))::integer as block
+    from quoted_spans
+)
 select t.article_id, t.position, x.form, x.word, x.lemma, x.pos, x.is_open_class,
-       b.position is not null as is_boilerplate, x.is_punctuation, t.word_position
+       b.position is not null as is_boilerplate, x.is_punctuation, t.word_position,
+       q.block is not null as is_quoted
 from tokens t
 join lexicon x using (form_id)
-left join boilerplate_tokens b using (article_id, position);
+left join boilerplate_tokens b using (article_id, position)
+left join quoted_blocks q
+       on q.article_id = t.article_id and q.block = t.position // 64
+      and t.position between q.first_position and q.last_position;
 
 --: One row per source and pattern that comparisons leave out.
 create view boilerplate as

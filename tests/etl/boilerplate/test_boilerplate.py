@@ -4,6 +4,9 @@ import textwrap
 import pytest
 from corpora import TOPICS, articles, write_jsonl
 
+import lexhouse
+from lexhouse.etl import token_pass
+
 DRAW = random.Random(0)
 
 
@@ -114,3 +117,122 @@ def test_comparisons_leave_it_out_unless_told_to_keep_it(empty):
         empty.compare("a", "b", name=str(keep), keep_boilerplate=keep, align=False, dimensions=8, epochs=1)
     counted = empty.sql("select comparison, total from gaps where word = 'advertisement'")
     assert counted.to_numpy().tolist() == [["True", 40]]
+
+
+ADVERT = "Sign up for our newsletter."
+
+
+def ending_with(tail, lines):
+    return [line + tail() if DRAW.random() < 0.4 else line for line in lines]
+
+
+GENRES = {
+    "footnotes": lambda lines: ending_with(lambda: f"[{DRAW.randrange(1, 9)}]", lines),
+    "interview": lambda lines: [
+        "Interviewer: What was it like when you first came to live in this town?",
+        *ending_with(lambda: " (Laughs)", [f"Respondent: {line}" for line in lines]),
+    ],
+    "congress": lambda lines: [
+        "MR. BROWN:",
+        *lines,
+        f"For these reasons {name()} should support the amendment.",
+        "I yield back the balance of my time to the chair.",
+        "The question is on agreeing to the amendment as offered.",
+    ],
+    "sněmovna": lambda lines: [
+        "Vážený pane předsedo,",
+        *lines[:-1],
+        lines[-1] + " Děkuji za pozornost. (Potlesk.)",
+    ],
+    "posts": lambda lines: [lines[0] + " " + DRAW.choice(["#vote", "😡", "via @daily", "so true"])],
+    "list": lambda lines: [
+        *lines[:8],
+        "OUR PLAN FOR THE COUNTRY",
+        *[f"• We will fund {name()}" for _ in "abc"],
+    ],
+    "headings": lambda lines: [each for line in lines for each in (name(), line)],
+    "ballads": lambda lines: [
+        each
+        for line in lines
+        for each in (name() + " and " + name() + ",", name(), "And the wind blows cold on the hill tonight.")
+    ],
+}
+
+
+def test_real_text_is_kept_in_every_genre(empty):
+    rows = [
+        row | {"text": "\n".join(reshape(row["text"].split("\n\n")))}
+        for genre, reshape in GENRES.items()
+        for row in articles(genre, 30, 1, sentences=24)
+    ]
+    empty.load(write_jsonl("t.jsonl", rows), lang="en")
+    assert empty.boilerplate().empty
+
+
+@pytest.mark.parametrize(
+    ("edit", "lost"),
+    [
+        (lambda line: f"{line} {ADVERT}", "sign up for our newsletter ."),
+        (lambda line: line.replace(". ", f". {ADVERT} "), "sign up for our newsletter ."),
+        (lambda line: f"{line} (Leggi anche: X{DRAW.randrange(10**9)})", "( leggi anche : )"),
+        (lambda line: f"ADVERTISEMENT {line}", "advertisement"),
+        (lambda line: f'{line} Clip poster="https://a.example/b" {line}', 'poster = " https://a.example/b "'),
+    ],
+    ids=["after", "inside", "teaser", "run in", "attribute"],
+)
+def test_the_recurring_stretch_goes_and_its_paragraph_stays(empty, edit, lost):
+    load_with(empty, lambda lines, *_: [*lines[:4], edit(lines[4]), *lines[5:]])
+    marked = left_out(empty)
+    assert marked[marked > 1].to_dict() == {word: 40 * lost.split().count(word) for word in lost.split()}
+
+
+def test_a_web_page_loses_its_bylines_and_capitals_but_not_its_speech_or_headings(empty):
+    def edit(lines, *_):
+        teaser = f"TEASER {name()} {name()}".upper()
+        return [
+            "Daily Planet",
+            *lines[:3],
+            teaser,
+            *lines[3:6],
+            name(),
+            *lines[6:],
+            "Thank you.",
+            "Advertisement",
+        ]
+
+    load_with(empty, edit)
+    assert empty.boilerplate().set_index("pattern")["tokens"].to_dict() == {
+        "(all capitals)": 200,
+        "Daily Planet": 80,
+        "Advertisement": 40,
+    }
+
+
+def test_a_long_footer_goes_in_any_language_even_below_short_texts(empty):
+    footer = "Dieser Beitrag gibt allein die Meinung des Verfassers wieder und nicht die der Redaktion."
+    load_with(empty, lambda lines, *_: [lines[0], footer])
+    assert empty.boilerplate()["tokens"].tolist() == [40 * 15]
+
+
+def test_the_spans_do_not_depend_on_order_or_on_how_loads_are_split(tmp_path, monkeypatch):
+    monkeypatch.setattr(token_pass, "PART", 3000)
+    rows = articles("paper", 60, 1)
+    for row in rows[:16]:  # enough for some of the four parts, and too few for others
+        row["text"] += f"\n{ADVERT}"
+    found = []
+    for number, loads in enumerate([[rows], [rows[:29:-1], DRAW.sample(rows[:30], 30)]]):
+        wh = lexhouse.open(tmp_path / f"{number}.duckdb")
+        for each in loads:
+            wh.load(write_jsonl("t.jsonl", each), lang="en")
+        query = "select external_id, first_position, pattern from boilerplate_spans join articles using (article_id)"
+        found.append(wh.sql(query + " order by all").to_numpy().tolist())
+    assert found[0] == found[1] != []
+
+
+def test_load_says_what_share_of_each_source_went(empty, capsys):
+    words = DRAW.sample(TOPICS[0], 20)
+    rows = [
+        {"source": "web", "text": f"The {word} fell over here again today.\nClick here"} for word in words
+    ]
+    empty.load(write_jsonl("t.jsonl", [*rows, {"source": "book", "text": "It rained."}]), lang="en")
+    assert '20.0% of "web", 0.0% of "book"' in capsys.readouterr().err
