@@ -20,13 +20,17 @@ def refresh(session: Session, sources: Sequence[str]) -> None:
 def complete(session: Session) -> None:
     """Mark the voice of all articles, for a warehouse from before `quoted_spans`.
 
-    Its boilerplate stays as it was found, so that the results that rest on it stay current.
+    Its boilerplate stays as it was found, so that the results that rest on it stay current. An article whose
+    tokens a user's SQL has damaged is left unmarked, so that it cannot keep the warehouse from opening.
     """
-    fill(
-        session,
-        session.column("select distinct source from articles"),
-        {quotations.TABLE: quotations.finder(session)},
+    damaged = session.column(
+        """select article_id from articles left join (
+               select article_id, count(*) as n, max(position) + 1 as length from tokens group by article_id
+           ) using (article_id)
+           where n is distinct from n_tokens or length is distinct from n_tokens"""
     )
+    sources = session.column("select distinct source from articles")
+    fill(session, sources, {quotations.TABLE: quotations.finder(session)}, damaged)
 
 
 def _note_shares(session: Session, sources: Sequence[str]) -> None:

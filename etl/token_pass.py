@@ -20,8 +20,10 @@ JOB = 500_000  # tokens; small sources are worked on together
 Finder = Callable[[Tokens, NDArray[np.int64]], pa.Table]
 
 
-def fill(session: Session, sources: Sequence[str], finders: Mapping[str, Finder]) -> None:
-    """Replace these sources' rows in each table of `finders` by what its finder returns.
+def fill(
+    session: Session, sources: Sequence[str], finders: Mapping[str, Finder], skipped: Sequence[int] = ()
+) -> None:
+    """Replace these sources' rows in each table of `finders` by what its finder returns. `skipped` articles get none.
 
     A finder gets whole parts. A part lies within one source, and an article's part follows from its content, so
     neither the order of the articles nor the loads that brought them change the result.
@@ -33,9 +35,10 @@ def fill(session: Session, sources: Sequence[str], finders: Mapping[str, Finder]
         f"""select article_id, n_tokens, dense_rank() over (order by source, abs(digest % n_parts))
             from (select article_id, source, digest, n_tokens,
                          ceil(sum(n_tokens) over (partition by source) / {PART})::bigint as n_parts
-                  {own} and n_tokens > 0)
+                  {own} and n_tokens > 0 and article_id not in (select unnest(?::integer[])))
             order by 3, 1""",
         list(sources),
+        list(skipped),
     )
     starts = offsets(lengths)
 

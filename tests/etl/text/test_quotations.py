@@ -85,3 +85,14 @@ def test_completing_a_warehouse_marks_its_voice_and_keeps_its_boilerplate(empty)
         marks.complete(session)
         assert session.column("select word from words where is_quoted order by position") == ["“", "no", "”"]
         assert session.column("select pattern from boilerplate_spans") == ["old"]
+
+
+def test_completing_a_warehouse_passes_over_articles_whose_tokens_are_damaged(empty):
+    empty.load(
+        write_jsonl("t.jsonl", [{"text": f"He said “{word}”."} for word in ("one", "two", "six")]), lang="en"
+    )
+    with Database(empty.path).write() as session:
+        session.execute("delete from tokens where article_id = 1")
+        session.execute("update articles set n_tokens = 2 where article_id = 3")
+        marks.complete(session)
+        assert session.column("select article_id from quoted_spans") == [2]
