@@ -11,7 +11,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from lexhouse.errors import LexhouseError
-from lexhouse.etl.readers.articles import Article
+from lexhouse.etl.article import Article
 from lexhouse.etl.text.lexicon import Encoded, Ids, Lexicon
 from lexhouse.etl.text.tagged_text import TaggedText
 from lexhouse.etl.text.tagger import Tagger
@@ -19,8 +19,8 @@ from lexhouse.runtime.resources import limits
 from lexhouse.warehouse.session import Session
 
 BATCH = 8_000_000  # characters
-# Per language, and whether they come tagged: each article with its id and digest.
-Batches = dict[tuple[str, bool], list[tuple[int, int, Article]]]
+# Per language, and whether they come tagged: each article with its id.
+Batches = dict[tuple[str, bool], list[tuple[int, Article]]]
 
 
 class ArticleWriter:
@@ -49,8 +49,8 @@ class ArticleWriter:
         self._encoder.shutdown(cancel_futures=True)
         self._writer.shutdown(cancel_futures=True)
 
-    def add(self, article: Article, digest: int) -> int:
-        self._waiting[article.lang, article.tagged is not None].append((self.next_id, digest, article))
+    def add(self, article: Article) -> int:
+        self._waiting[article.lang, article.tagged is not None].append((self.next_id, article))
         self.next_id += 1
         self._characters += len(article.text or "") + len(article.title or "") + 200
         if self._characters > self._batch:
@@ -62,11 +62,11 @@ class ArticleWriter:
             if lang not in self._lexicons:
                 self._wait()
                 self._lexicons[lang] = Lexicon(self._session, lang, self._ids)
-            ids, digests, articles = zip(*batch, strict=True)
+            ids, articles = zip(*batch, strict=True)
             self._wait(leaving=2)
             encoding = self._encoder.submit(self._encode, lang, articles)
             self._under_way.append(
-                self._writer.submit(self._write, np.array(ids, np.int32), digests, articles, encoding)
+                self._writer.submit(self._write, np.array(ids, np.int32), articles, encoding)
             )
         self._waiting.clear()
         self._characters = 0
@@ -100,7 +100,6 @@ class ArticleWriter:
     def _write(
         self,
         ids: np.ndarray,
-        digests: Sequence[int],
         articles: Sequence[Article],
         encoding: Future[tuple[Encoded, dict[str, Any]]],
     ) -> None:
@@ -134,7 +133,7 @@ class ArticleWriter:
             "title_tokens": parts[::2],
             "n_tokens": lengths,
             "n_words": words,
-            "digest": digests,
+            "digest": [each.digest for each in articles],
         }
         self._session.insert("articles", pa.table(columns), run_id=self._run_id)
 

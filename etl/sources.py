@@ -1,9 +1,12 @@
-"""Source names: pointing out those that may be one source, and merging them."""
+"""Source names: taking them from files' names, pointing out those that may be one source, and merging them."""
 
+import hashlib
+import json
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from pathlib import Path
 
 import pandas as pd
 
@@ -15,6 +18,56 @@ from lexhouse.warehouse.runs import record
 from lexhouse.warehouse.session import Session
 
 SHOWN = 8
+
+
+class SourceNames:
+    """What sources are called in the warehouse. A name from a file's name belongs to the folder that it came from.
+
+    So cnn/articles.csv and fox/articles.csv never become one source, in one load or in two, renamed or not.
+
+    Attributes:
+        claimed: This load's names, each with a hash of its folder and its source, to be recorded with the run.
+    """
+
+    def __init__(self, session: Session, is_correcting: bool) -> None:
+        self._is_correcting = is_correcting
+        self._aliases = dict(session.rows("select alias, source from source_aliases"))
+        self._owners: dict[str, dict[str, str]] = defaultdict(dict)  # per name and folder: the source now
+        self.claimed: set[tuple[str, str, str]] = set()
+        history = (
+            "select command, settings from runs where command in ('load', 'rename', 'drop') order by run_id"
+        )
+        for command, written in session.rows(history):
+            settings = json.loads(written)
+            for name, folder, source in settings.get("named_by_file", ()):
+                self._owners[name][folder] = source
+            old = settings.get("old") or (
+                command == "drop" and settings.get("kind") == "source" and settings["name"]
+            )
+            for owners in self._owners.values() if old else ():
+                for folder in [folder for folder, source in owners.items() if source == old]:
+                    del owners[folder]
+                    if command == "rename":
+                        owners[folder] = settings["new"]
+        self._earlier = sorted({source for owners in self._owners.values() for source in owners.values()})
+
+    def of_column(self, name: str) -> str:
+        return self._aliases.get(name, name)
+
+    def of_file(self, name: str, origin: Path, file: str, holds_it: Callable[[str], bool]) -> str:
+        """The source for a name found in the folder `origin`. `holds_it` tells a file that was only moved."""
+        owners, folder = self._owners[name], hashlib.sha256(bytes(origin)).hexdigest()[:16]
+        source = owners.get(folder) or next(filter(holds_it, owners.values()), None)
+        if source is None and self._is_correcting:  # corpus-fixed.csv corrects corpus.csv
+            source = next(filter(holds_it, self._earlier), None)
+        if source is None and name in owners.values():
+            raise LexhouseError(
+                f'{file} names no source, nor does a file of another folder, and both would become "{name}". '
+                "Load each with its own --source, or both with one."
+            )
+        owners[folder] = source = source or (name if owners else self.of_column(name))
+        self.claimed.add((name, folder, source))
+        return source
 
 
 def lookalikes(names: Collection[str]) -> list[tuple[str, str]]:
@@ -63,7 +116,7 @@ def rename(session: Session, old: str, new: str) -> pd.DataFrame:
         note(f'"{new}" now has {counted(twice, "article")} twice: both sources had them.')
     moved = session.value("update articles set source = ? where source = ?", new, old)
     session.execute("update source_aliases set source = ? where source = ?", new, old)
-    session.execute("delete from source_aliases where alias = ?", new)
+    session.execute("delete from source_aliases where alias in (?, ?)", new, old)
     session.insert_row("source_aliases", alias=old, source=new)
     for name in session.column("select subcorpus from subcorpora where contains(condition, ?)", old):
         note(f'The condition of the subcorpus "{name}" still names "{old}". Redefine it with --replace.')

@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from lexhouse.errors import LexhouseError
-from lexhouse.etl.load import settle_language
 from lexhouse.etl.options import Loading
-from lexhouse.etl.readers.articles import article_readers
+from lexhouse.etl.readers.articles import article_readers, settle
 
 
 def saved(name, content):
@@ -23,7 +22,7 @@ def read(path, rejected=None, lang="en", **options):
 
     articles = []
     for reader in article_readers([path], Loading(lang=lang, **options)):
-        settle_language([reader])
+        settle([reader])
         articles += reader.articles(reject)
     return articles
 

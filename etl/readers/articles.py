@@ -3,131 +3,116 @@
 import json
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from datetime import date
-from functools import cached_property, lru_cache
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+import pandas as pd
+
 from lexhouse.errors import LexhouseError
+from lexhouse.etl.article import Article
 from lexhouse.etl.options import Loading
-from lexhouse.etl.readers import tables
-from lexhouse.etl.readers.columns import Columns
+from lexhouse.etl.readers.columns import YEAR_NAMES, Columns, prose_words
 from lexhouse.etl.readers.files import InputFile, find_files
-from lexhouse.etl.readers.formats import Reader, reader_for, readers
-from lexhouse.etl.readers.rows import MAX_ARTICLE, MAX_TOKEN, TOO_LONG, Row
+from lexhouse.etl.readers.formats import Reader, format_names, reader_for
+from lexhouse.etl.readers.frames import FrameFile
+from lexhouse.etl.readers.layouts import laid_out
+from lexhouse.etl.readers.outside_fields import OutsideFields, merged
+from lexhouse.etl.readers.rows import MAX_ARTICLE, MAX_TOKEN, TOO_LONG, Row, as_text
 from lexhouse.etl.text import languages
 from lexhouse.etl.text.dates import AmbiguousDate, DateReader
-from lexhouse.etl.text.tagged_text import TaggedText
+from lexhouse.etl.text.markup import plain_text
 from lexhouse.runtime.messages import counted, note
 
-_JSON = json.JSONEncoder(ensure_ascii=False, sort_keys=True)
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-@dataclass
-class Article:
-    file: str
-    row: int
-    source: str
-    lang: str
-    external_id: str | None = None
-    published: date | None = None
-    precision: str | None = None
-    title: str | None = None
-    text: str | None = None
-    meta: dict[str, Any] = field(default_factory=dict)
-    tagged: TaggedText | None = None
-
-    @cached_property
-    def utf8(self) -> tuple[bytes, bytes]:
-        """The title and the text."""
-        return (self.title or "").encode(), (self.text or "").encode()
-
-    @cached_property
-    def meta_json(self) -> str:
-        return _JSON.encode(self.meta)
+HEAD_ROWS = 200  # that settle a file's text column and language
+BATCH = 2_000_000  # characters of articles whose languages are told together
+_SPREADSHEET_ERROR = re.compile(r"#(NAME\?|N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|FORMULA)!)")
 
 
 class ArticleReader:
-    """The articles of one file. A row that cannot be read goes to `reject`, with the cause."""
+    """The articles of one file. Call `settle` first."""
 
-    def __init__(self, file: InputFile, format: Reader) -> None:
-        self.file, self.format = file, format
-        self.options = options = file.options
-        self.columns = Columns(options, format.has_roles)
-        self.lang = languages.code(options.lang) if options.lang else None
+    def __init__(self, file: InputFile, format: Reader, outside: OutsideFields) -> None:
+        self._outside, self._name_fields = outside, outside.of_name(file)
+        self.file, self.format, self.options = file, format, file.options
+        self.columns = Columns(file.options, format.has_roles)
+        self.languages = languages.Languages("en", is_given=False)
         self.roles: dict[str, str] = {}  # every column taken so far
-        self._roles_of = lru_cache(1000)(self.columns.roles)
-        self._inside = PurePosixPath(file.inside or file.plain_name).parts
-        # A text file's source is the subfolder that it is under, unless that is a year or the like.
-        self._in_subfolder = len(self._inside) > 1 and not _is_number(self._inside[0]) and not options.source
-        self.uses_default_source = False
+        self.is_in_folder = format.is_document and file.folder is not None
+        inside = PurePosixPath(file.inside or file.plain_name).parts
+        # A document's source is the subfolder that it is under, unless that is a year or the like.
+        in_subfolder = len(inside) > 1 and not _is_number(inside[0]) and not self.options.source
+        self._own_id = "/".join([*inside[in_subfolder:-1], file.plain_name.name])
+        self.label, name, up = file.name, file.plain_name.stem, 0
+        if self.is_in_folder:
+            self.label = f"{file.folder}/{inside[0]}" if in_subfolder else str(file.folder)
+            name, up = PurePosixPath(self.label).name, len(inside) - in_subfolder
+        self.default_source = _clean(name)
+        folder = (
+            file.location.parents[min(up, len(file.location.parents) - 1)]
+            if file.folder
+            else file.path.absolute().parent
+        )
+        # Where the default source's name was found.
+        self.origin = Path(*(part for part in folder.parts if not _is_number(part)))
 
-    @property
-    def is_in_folder(self) -> bool:
-        """Whether the file is one of a folder's texts."""
-        return self.format.is_document and self.file.folder is not None
-
-    @property
-    def label(self) -> str:
-        if not self.is_in_folder:
-            return self.file.name
-        return f"{self.file.folder}/{self._inside[0]}" if self._in_subfolder else str(self.file.folder)
-
-    @cached_property
-    def default_source(self) -> str:
-        return _clean(PurePosixPath(self.label).name if self.is_in_folder else self.file.plain_name.stem)
-
-    @property
-    def origin(self) -> Path:
-        """The folder in which the default source's name was found, leaving out years and the like."""
-        up = len(self._inside) - self._in_subfolder if self.is_in_folder else 0
-        folder = self.file.path.absolute().parent
-        if self.file.folder:
-            folder = self.file.location.parents[min(up, len(self.file.location.parents) - 1)]
-        return Path(*(part for part in folder.parts if not _is_number(part)))
-
-    def sample(self) -> list[str]:
-        """Texts from the top of the file that do not state their own language."""
-        head = list(islice((row for row in self._rows() if not row.fault), 200))
+    def sample(self) -> list[tuple[str, str | None]]:
+        """Check the columns against the first rows. Returns their texts, each with the language that it states."""
+        head = list(islice((row for row in self._rows() if not row.fault), HEAD_ROWS))
         if head:
-            names = list(dict.fromkeys(name for row in head for name in row.fields))
-            self.columns.check(names, self.file.name, needs_text=head[0].tagged is None)
-        texts = []
+            self.columns.check(head, self.file.name)
+            if head[0].tagged is None and not self.format.has_roles:
+                self.columns.settle_text(head, self.file.name)
+        found = []
         for row in head:
-            found = {role: row.fields[name] for role, name in self._roles_of(tuple(row.fields)).items()}
-            if found.get("lang") and not self.options.lang:
-                continue
-            if row.tagged is not None:
-                texts.append(" ".join(token.form for token in row.tagged.tokens[:100]))
-            else:
-                texts += [str(found.get(role) or "")[:600] for role in ("title", "text")]
-        return [_SURROGATE.sub("", text) for text in texts if text.strip()]
+            with suppress(LexhouseError, UnicodeError):
+                own, _ = self._own(row)
+                text = " ".join(plain_text(own.get(role, "")[:2000])[:600] for role in ("title", "text"))
+                if row.tagged and not self.options.tagger:
+                    text = " ".join(token.form for token in row.tagged.tokens[:100])
+                found.append((text, None if self.options.lang else languages.stated(own.get("lang"))))
+        return [(text, lang) for text, lang in found if text.strip()]
 
     def articles(self, reject: Callable[[Row, str], None]) -> Iterator[Article]:
-        dates = DateReader(self.options.date_order, self._date_column)
+        """A row that cannot be read goes to `reject`, with the cause."""
+        dates = DateReader(self.options.date_order, self._date_column, self.languages.usual)
+        batch: list[Article] = []
+        size = 0
         for row in self._rows():
             try:
-                if row.fault:
-                    raise LexhouseError(row.fault)
-                article = self._article(row, dates)
+                batch.append(self._article(row, dates))
+                size += len(batch[-1].text or "") + 1000
             except AmbiguousDate as error:
                 raise LexhouseError(f"{self.file.name}, row {row.number}: {error}") from error
             except LexhouseError as error:
                 reject(row, str(error))
             except UnicodeError:
                 reject(row, "it holds half of a character, or bytes that are not text.")
-            else:
-                yield article
+            if size > BATCH:
+                yield from self._with_languages(batch)
+                batch, size = [], 0
+        yield from self._with_languages(batch)
+
+    def _with_languages(self, batch: list[Article]) -> list[Article]:
+        silent = [each for each in batch if not each.lang]
+        texts = [f"{(each.text or '')[:800]} {each.title or ''}" for each in silent]
+        for article, lang in zip(
+            silent, self.languages.of(texts, [each.source for each in silent]), strict=True
+        ):
+            article.lang = lang
+        for article in batch:
+            if article.tagged:
+                article.tagged = article.tagged.with_our_tokens(article.lang, article.text)
+        return batch
 
     def _date_column(self) -> Iterator[str]:
         done = self.file.done
         try:
             for row in self._rows():
-                if name := self._roles_of(tuple(row.fields)).get("date"):
+                if name := self.columns.roles(tuple(row.fields)).get("date"):
                     yield str(row.fields[name])
         finally:
             self.file.done = done
@@ -135,89 +120,109 @@ class ArticleReader:
     def _rows(self) -> Iterator[Row]:
         for row in self.format.rows(self.file):
             if self.format.is_document and not row.fields.get("id"):
-                row.fields["id"] = "/".join(
-                    [*self._inside[self._in_subfolder : -1], self.file.plain_name.name]
-                )
+                row.fields["id"] = self._own_id
+            if not self.format.has_roles:
+                row.fields, layout = laid_out(row.fields, self.columns)
+                self.file.remarks.update([f"laid out as by {layout}"] if layout else ())
+            if self._outside and not row.fault:
+                row.fields = merged(row.fields, self._name_fields, self.columns)
+                own_id = as_text(row.fields.get(self.columns.roles(tuple(row.fields)).get("id", "")))
+                found = self._outside.of_id(own_id, self.file if self.format.is_document else None)
+                row.fields = merged(row.fields, found or {}, self.columns)
+                if self._outside.table and found is None:
+                    row.fault = f'{self._outside.table.name} has no row for its id, "{own_id}".'
             yield row
 
-    def _article(self, row: Row, dates: DateReader) -> Article:
-        roles = self._roles_of(tuple(row.fields))
+    def _own(self, row: Row) -> tuple[dict[str, str], dict[str, Any]]:
+        """The row's values by role, and its other fields."""
+        fields, roles = dict(row.fields), self.columns.roles(tuple(row.fields)).copy()
+        if row.tagged is not None:
+            roles.pop("text", None)
+        elif "text" in roles and not fields[roles["text"]]:  # scrapers fill one column or another
+            others = (name for name in self.columns.candidates("text", fields) if prose_words(fields[name]))
+            roles["text"] = next(others, roles["text"])
         self.roles |= roles
-        fields = dict(row.fields)
         own = {
             role: _one_value(fields.pop(name), role, name) for role, name in roles.items() if name in fields
         }
-        text = own.get("text")
-        if row.tagged is not None:
-            text = row.tagged.written() or None
-        if fault := _too_long(own.get("title") or "") or _too_long(text or ""):
-            raise LexhouseError(fault)
-        published, precision = dates.read(own.get("date") or "")
-        if published and roles["date"].casefold() in ("year", "anno", "rok"):
-            fields[roles["date"]] = published.year
+        return own, fields
+
+    def _article(self, row: Row, dates: DateReader) -> Article:
+        if row.fault:
+            raise LexhouseError(row.fault)
+        own, fields = self._own(row)
+        written = own.get("title", ""), own.get("text", "") if row.tagged is None else row.tagged.written()
+        title, text = (_without_markup(each, row.tagged is not None) for each in written)
+        published, precision = dates.read(own.get("date", ""))
+        if published and self.roles["date"].casefold() in YEAR_NAMES:
+            fields[self.roles["date"]] = published.year
         source = _clean(self.options.source) or own.get("source")
-        if own.get("source") not in (None, source):
+        if own.get("source") and own["source"] != source:
             fields["source_in_file"] = own["source"]
-        if own.get("lang") and self.options.lang:
-            fields["lang_in_file"] = own["lang"]
-        self.uses_default_source |= not source
-        is_empty = not text and not own.get("title")
-        lang = "" if is_empty else self._language(own.get("lang"), text if row.tagged is None else None)
+        if self.options.lang:
+            fields["lang_in_file"] = own.get("lang") or fields.get("lang_in_file")
+        lang = languages.stated(own.get("lang")) if (title or text) and not self.options.lang else None
         return Article(
-            file=self.file.name,
-            row=row.number,
-            source=source or self.default_source,
-            lang=lang,
-            external_id=own.get("id"),
-            published=published,
-            precision=precision,
-            title=own.get("title"),
-            text=text,
-            meta=_meta(fields),
-            tagged=row.tagged,
-        )
-
-    def _language(self, stated: str | None, text: str | None) -> str:
-        if stated and not self.options.lang:
-            return languages.code(stated)
-        if self.lang is None:
-            raise LexhouseError("it states no language, and the rows above it do not tell. Pass --lang.")
-        return languages.Languages(self.lang, True).of([text or ""], [""])[0]
+            self.file.name, row.number, source or self.default_source, lang or "", own.get("id") or None,
+            published, precision, title or None, text or None, _meta(fields), row.tagged, written, not source,
+        )  # fmt: skip
 
 
-def article_readers(paths: Sequence[str | Path], options: Loading) -> list[ArticleReader]:
+def article_readers(paths: Sequence[str | Path | pd.DataFrame], options: Loading) -> list[ArticleReader]:
     """A reader for each file to load. In folders and archives, files of no known format are left out."""
-    formats = {file: reader_for(file) for file in find_files(paths, options)}
+    formats: dict[InputFile, Reader | None] = {}
+    for path in paths:
+        if isinstance(path, pd.DataFrame):
+            frame = FrameFile(path, options)
+            formats[frame] = frame.reader
+        else:
+            formats |= {file: reader_for(file) for file in find_files([path], options)}
+    outside = OutsideFields(options)
     claimed = {
-        companion.location
-        for file, format in formats.items()
-        if format and format.companions
-        for companion in format.companions(file)
+        each.location
+        for file, form in formats.items()
+        if form and form.companions
+        for each in form.companions(file)
     }
+    claimed |= {outside.table.location} if outside.table else set()
     formats = {file: format for file, format in formats.items() if file.location not in claimed}
     strangers = [file for file, format in formats.items() if not format]
-    for file in strangers:
-        if not file.folder:
-            names = ", ".join(sorted({each.name for each in readers()}))
-            raise LexhouseError(
-                f"{file.name} is in no format that we know. --input-format is one of {names}."
-            )
+    if named := [file.name for file in strangers if not file.folder]:
+        raise LexhouseError(
+            f"{named[0]} is in no format that we know. --input-format is one of {format_names()}."
+        )
     if strangers:
         shown = ", ".join(file.name for file in strangers[:5])
         note(f"Skipping {counted(len(strangers), 'file')} of no known format: {shown}.")
-    if len(strangers) == len(formats):
-        raise LexhouseError("There is no file to load.")
-    return [ArticleReader(file, format) for file, format in formats.items() if format]
+    return [ArticleReader(file, format, outside) for file, format in formats.items() if format]
+
+
+def settle(readers: Sequence[ArticleReader]) -> None:
+    """Check the columns, and find the usual language, of one file or of a folder's documents."""
+    options = readers[0].options
+    sample = [each for reader in readers[:: 1 + len(readers) // 100] for each in reader.sample()]
+    lang = languages.code(options.lang) if options.lang else None
+    try:
+        if not options.tagger:
+            languages.refuse_unspaced([text for text, _ in sample])
+        lang = lang or next(iter(Counter(stated for _, stated in sample).most_common(1)), ["en"])[0]
+        if sample and (options.lang or not lang):
+            lang = languages.identify([text for text, stated in sample if not stated], lang)
+    except LexhouseError as error:
+        raise LexhouseError(f"{readers[0].label}: {error}") from error
+    told = languages.Languages(lang or "en", is_given=bool(options.lang))
+    for reader in readers:
+        reader.languages = told
 
 
 def _is_number(name: str) -> bool:
     return bool(re.fullmatch(r"[\d_ -]+", name))
 
 
-def _one_value(value: Any, role: str, name: str) -> str | None:
+def _one_value(value: Any, role: str, name: str) -> str:
     """Also from the likes of {"name": "CNN", "url": …} and {"$oid": …}, and from a list of paragraphs."""
-    if isinstance(value, dict) and role == "source" and "name" in value:
-        value = value["name"]
+    if isinstance(value, dict) and (keys := [key for key in ("name", "rendered") if key in value]):
+        value = value[keys[0]]
     elif isinstance(value, dict) and len(value) == 1:
         (value,) = value.values()
     elif isinstance(value, list) and role == "text" and all(isinstance(each, str) for each in value):
@@ -225,9 +230,11 @@ def _one_value(value: Any, role: str, name: str) -> str | None:
     if isinstance(value, dict | list):
         raise LexhouseError(f'its "{name}" is a list or an object, where one value belongs.')
     text = _clean(value)
+    if _SPREADSHEET_ERROR.fullmatch(text) and (role, text) != ("date", "#N/A"):
+        raise LexhouseError(f'its "{name}" is {text}: a formula that failed, or that was never computed.')
     if role == "id" and text[:-2].isdecimal():  # pandas saves 7 as 7.0 in a column with gaps
         return text.removesuffix(".0")
-    return text or None
+    return text
 
 
 def _meta(fields: dict[str, Any]) -> dict[str, Any]:
@@ -236,26 +243,29 @@ def _meta(fields: dict[str, Any]) -> dict[str, Any]:
         if isinstance(value, dict | list):
             written = _clean(json.dumps(value, ensure_ascii=False, default=str))
             value = json.loads(written, parse_constant=lambda _: None)
-        else:
-            value = _clean(value)
+        elif _SPREADSHEET_ERROR.fullmatch(value := _clean(value)):
+            continue
         if value:
             meta[_clean(name).lower() or "unnamed"] = value
     return meta
 
 
 def _clean(value: Any) -> str:
-    text = tables.as_text(value).strip()
+    text = as_text(value).strip()
     if not text.isascii():
         text.encode()  # raises on half of a surrogate pair
         text = unicodedata.normalize("NFC", text)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _too_long(text: str) -> str | None:
+def _without_markup(text: str, is_tagged: bool) -> str:
+    """Also refuses a text that is past a limit."""
     if len(text) > MAX_ARTICLE:
-        return TOO_LONG
+        raise LexhouseError(TOO_LONG)
+    if not is_tagged and (plain := plain_text(text)) != text:
+        text = _clean(plain)
     step = MAX_TOKEN // 2  # a token past the limit covers one of these stretches whole
     has_gap = any(text.find(" ", at, at + step) < 0 for at in range(0, len(text) - step, step))
     if has_gap and max(map(len, text.split()), default=0) > MAX_TOKEN:
-        return f"it has a token over the limit of {MAX_TOKEN:,} characters without a space."
-    return None
+        raise LexhouseError(f"it has a token over the limit of {MAX_TOKEN:,} characters without a space.")
+    return text

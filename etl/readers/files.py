@@ -7,7 +7,9 @@ import io
 import lzma
 import os
 import posixpath
-import zipfile
+import shutil
+import tarfile
+import tempfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -16,6 +18,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
+from zipfile import BadZipFile, ZipFile
 
 import chardet
 from isal import igzip, isal_zlib
@@ -23,18 +26,14 @@ from isal import igzip, isal_zlib
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.options import Loading
 from lexhouse.etl.readers.rows import MAX_ARTICLE, TOO_LONG
+from lexhouse.etl.text import languages
+from lexhouse.runtime.messages import note
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_TAR_ENDINGS = (".tar", ".tgz", ".tbz2", ".txz")
 HEAD = 4 * 2**20  # bytes that settle the encoding
 BLOCK = 2**18  # characters read at a time
-_DAMAGE: tuple[Any, ...] = (
-    OSError,
-    EOFError,
-    zlib.error,
-    isal_zlib.error,
-    lzma.LZMAError,
-    zipfile.BadZipFile,
-)
+_DAMAGE: tuple[Any, ...] = (OSError, EOFError, zlib.error, isal_zlib.error, lzma.LZMAError, BadZipFile)
 _NAME_ENCODING = "Save it as UTF-8, or give `load` the right one with --encoding."
 
 
@@ -47,8 +46,9 @@ class InputFile:
     member: str | None = None  # its name inside the zip archive at `path`
     folder: str | None = None  # the name of the folder or archive that it was found in
     inside: str | None = None  # its path from there
-    archive: zipfile.ZipFile | None = field(default=None, repr=False)
+    archive: ZipFile | None = field(default=None, repr=False)
     encoding: str | None = None  # what it was last read as
+    remarks: set[str] = field(default_factory=set)  # on how it was read, for the user
     done: Callable[[], float] = field(default=lambda: 0.0, repr=False)  # share read so far
 
     @property
@@ -81,11 +81,7 @@ class InputFile:
         with ExitStack() as stack:
             try:
                 raw = self.archive.open(self.member) if self.archive and self.member else self.path.open("rb")
-            except (
-                RuntimeError,
-                ValueError,
-                *_DAMAGE,
-            ) as error:  # also a password, or an unknown compression
+            except (RuntimeError, ValueError, *_DAMAGE) as error:  # also a password
                 raise LexhouseError(f"{self.name} cannot be opened: {error}.") from error
             stack.enter_context(raw)
             size = max(1, self.size)
@@ -163,7 +159,10 @@ class InputFile:
         accented = len(as_utf8[0]) - len(as_utf8[0].encode("ascii", "ignore"))
         if as_utf8[1] - len(as_utf8[0].encode()) <= accented and head.count(0) * 10 <= len(head):
             return "utf-8"
-        if found := chardet.detect(head, max_bytes=HEAD, prefer_superset=True)["encoding"]:
+        among = languages.usual_encodings(self.options.lang and languages.code(self.options.lang))
+        if found := chardet.detect(head, max_bytes=HEAD, prefer_superset=True, include_encodings=among)[
+            "encoding"
+        ]:
             return found
         raise LexhouseError(f"{self.name} is not text in a usual encoding. {_NAME_ENCODING}")
 
@@ -184,33 +183,72 @@ def find_files(paths: Sequence[str | Path], options: Loading) -> list[InputFile]
             raise LexhouseError(f"There is no file or folder {given}.")
         for path in matches:
             if path.is_dir():
-                for each in sorted(filter(Path.is_file, path.rglob("*"))):
-                    inside = each.relative_to(path).as_posix()
-                    if not _is_hidden(inside):
-                        found += _members(InputFile(each, options, folder=path.resolve().name, inside=inside))
+                for each in _walk(path, set()):
+                    found += _members(
+                        InputFile(each, options, None, path.resolve().name, each.relative_to(path).as_posix())
+                    )
             else:
                 found += _members(InputFile(path, options))
     return found
 
 
+def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Links are followed, but no folder is entered twice."""
+    seen.add(folder.resolve())
+    try:
+        paths = sorted(path for path in folder.iterdir() if not _is_hidden(path.name))
+    except OSError as error:
+        raise LexhouseError(f"The folder {folder} cannot be read: {error.strerror}.") from error
+    for path in paths:
+        if path.is_file():
+            yield path
+        elif not path.is_dir():
+            note(f"Skipping {path}, which is a broken link or no regular file.")
+        elif path.resolve() not in seen:
+            yield from _walk(path, seen)
+
+
 def _members(file: InputFile) -> list[InputFile]:
     if not file.path.is_file():
         raise LexhouseError(f"{file.path} is not a regular file. Save the input to a file first.")
-    if file.path.suffix.lower() != ".zip":
+    is_tar = file.ending in _TAR_ENDINGS
+    if file.path.suffix.lower() != ".zip" and not is_tar:
         return [file]
     try:
-        archive = zipfile.ZipFile(file.path)
-    except (NotImplementedError, ValueError, *_DAMAGE) as error:
-        raise LexhouseError(f"{file.name} is damaged, or is not a zip archive.") from error
+        archive = _as_zip(file) if is_tar else ZipFile(file.path)
+    except (NotImplementedError, ValueError, KeyError, tarfile.TarError, *_DAMAGE) as error:
+        raise LexhouseError(f"{file.name} is damaged, or is not an archive: {error}.") from error
     names = sorted({name for name in archive.namelist() if name[-1:] not in "/" and not _is_hidden(name)})
     if len(names) == 1:  # a compressed file, not a folder
         return [InputFile(file.path, file.options, names[0], archive=archive)]
     tops = {name.partition("/")[0] for name in names}
-    folder = tops.pop() if len(tops) == 1 else file.path.stem  # a folder that was zipped whole keeps its name
+    folder = (
+        tops.pop() if len(tops) == 1 else file.plain_name.stem
+    )  # a folder that was zipped whole keeps its name
     return [
         InputFile(file.path, file.options, name, folder, name.removeprefix(f"{folder}/"), archive)
         for name in names
     ]
+
+
+def _as_zip(file: InputFile) -> ZipFile:
+    """A tar archive's files, in a scratch file that has no name and allows them to be read in any order."""
+    archive = ZipFile(tempfile.TemporaryFile(), "w")  # noqa: SIM115
+    with tarfile.open(file.path) as tar:
+        for member in tar:
+            if member.isdir() or _is_hidden(name := posixpath.normpath(f"/{member.name}").lstrip("/")):
+                continue
+            if member.issym() or member.issparse() or not (content := tar.extractfile(member)):
+                note(f"Skipping {file.name}/{name}, which is a link or no regular file.")
+                continue
+            with archive.open(name, "w", force_zip64=True) as copy:
+                shutil.copyfileobj(content, copy)
+        tar.fileobj.seek(tar.offset)
+        if tar.fileobj.read(512) != bytes(512):  # tarfile takes a cut or a damaged header for the end
+            raise EOFError("it ends early")
+        while tar.fileobj.read(2**20):  # a compression's checksum comes last
+            pass
+    return archive
 
 
 def _is_hidden(name: str) -> bool:

@@ -1,13 +1,9 @@
-"""Tables of cells: delimited text and spreadsheets. Articles, tests and word lists all come through here."""
+"""Delimited text as rows of cells, and finding a table's header. Articles and word lists both come through here."""
 
 import csv
-import io
 import re
-import warnings
-import zipfile
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from datetime import date, datetime, time
 from itertools import chain, islice
 from typing import Any
 
@@ -19,32 +15,15 @@ from lexhouse.runtime.messages import counted
 Cells = tuple[int, list[str]]  # a row's number, from 1, and its cells
 DELIMITERS = ",;\t|"
 HEAD_ROWS = 40
-MAX_SPREADSHEET = 4 * 2**30  # bytes, unpacked
-MAX_BROKEN_LINES = 10_000
-BROKEN_QUOTE = (
-    'a quote is never closed, or stands alone in a quoted cell. Write a quote inside a cell twice: "".'
-)
-
-
-def as_text(value: Any) -> str:
-    """A cell as it would stand in a CSV file, so that every format gives the same fields."""
-    if isinstance(value, str):
-        return value
-    if value is None or value != value:
-        return ""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
-        return str(int(value))
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    if isinstance(value, bytes):
-        return value.decode()
-    return value.isoformat() if isinstance(value, date) else str(value)
+BROKEN_QUOTE = 'a quote is never closed, or stands alone in a quoted cell. Write one inside a cell twice: "".'
 
 
 class BrokenRow(list[str]):
-    """The lines of a row whose quotes do not pair up."""
+    """A line with stray quotes."""
+
+
+class BareNA(str):
+    """NA without quotes, which is how R writes an empty cell."""
 
 
 def delimited_cells(
@@ -65,11 +44,9 @@ def delimited_cells(
         head[0], delimiters = "", declared[1]
 
     def first_rows(delimiter: str) -> list[list[str]]:
-        rows = _split((line[:20_000] for line in head), delimiter, loose_quotes=True)
-        return [row for row in rows if any(row)]
+        return list(filter(any, _split((line[:20_000] for line in head), delimiter, loose_quotes=True)))
 
-    delimiter = max(delimiters, key=lambda each: fit(first_rows(each)))
-    number = 0
+    delimiter, number = max(delimiters, key=lambda each: fit(first_rows(each))), 0
     try:
         for number, cells in enumerate(_split(chain(head, lines), delimiter, loose_quotes), 1):
             if any(cell.strip() for cell in cells):
@@ -79,9 +56,8 @@ def delimited_cells(
 
 
 def _split(lines: Iterator[str], delimiter: str, loose_quotes: bool) -> Iterator[list[str]]:
-    """Rows of cells. After a broken quote, reading starts again on the next line."""
-    again: deque[str] = deque()
-    taken: list[str] = []
+    again: deque[str] = deque()  # lines that an ordinary quote had seemed to enclose
+    taken: list[str] = []  # the lines of the present row
 
     def take() -> Iterator[str]:
         size = 0
@@ -92,121 +68,81 @@ def _split(lines: Iterator[str], delimiter: str, loose_quotes: bool) -> Iterator
             taken.append(line)
             yield line + "\n"
 
-    def reader() -> Iterator[list[str]]:
-        return csv.reader(take(), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
-
-    rows, width, is_spaced, broken = reader(), 0, False, BrokenRow()
     while True:
-        taken.clear()
         try:
-            cells = next(rows, None)
-            if cells is None:
-                break
-            is_whole = len(taken) == 1 or not (loose_quotes or _are_tabbed_rows(taken, delimiter))
+            for cells in csv.reader(
+                take(), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t"
+            ):
+                tabs = {line.count("\t") for line in taken} if delimiter == "\t" else {0}
+                if len(taken) > 1 and (loose_quotes or (len(tabs) == 1 and tabs != {0})):
+                    break
+                yield _with_bare_na(cells, "\n".join(taken), delimiter) if "NA" in cells else cells
+                taken.clear()
+            else:
+                return
         except csv.Error as error:
             if TOO_LONG in str(error):
                 raise
-            is_whole = False
-        if not is_whole:
-            again.extendleft(reversed(taken[1:]))
-            rows = reader()
-            cells = taken[0].split(delimiter) if loose_quotes or delimiter == "\t" else None
-        # The rest of a broken cell is prose: it has another number of cells, or spaces after its commas.
-        if cells is None:
-            broken.append(taken[0])
-        elif broken and (len(cells) != width or width == 1 or _is_spaced(taken[0], delimiter) > is_spaced):
-            broken += taken
-        else:
-            if broken:
-                yield broken
-                broken = BrokenRow()
-            if len(cells) > width:
-                width, is_spaced = len(cells), _is_spaced(taken[0], delimiter)
-            yield cells
-        if len(broken) > MAX_BROKEN_LINES:
+        if loose_quotes or delimiter == "\t":
+            yield taken[0].split(delimiter)
+        elif len(taken) == 1 and taken[0].count('"') % 2 == 0:
+            yield BrokenRow(taken)
+        else:  # where the row ends cannot be known
             raise csv.Error(BROKEN_QUOTE)
-    if broken:
-        yield broken
+        again.extendleft(reversed(taken[1:]))
+        taken.clear()
 
 
-def _is_spaced(line: str, delimiter: str) -> bool:
-    return any(cell.startswith(" ") for cell in next(csv.reader([line], delimiter=delimiter), []))
+def _with_bare_na(cells: list[str], written: str, delimiter: str) -> list[str]:
+    bare = re.sub(r'(?<![^,;|\t ])"(?:[^"]++|"")*+"', "", written).split(delimiter)
+    is_bare = [cell.strip() == "NA" for cell in bare] if len(bare) == len(cells) else [True] * len(cells)
+    return [BareNA(cell) if cell == "NA" and is_bare[at] else cell for at, cell in enumerate(cells)]
 
 
-def _are_tabbed_rows(lines: list[str], delimiter: str) -> bool:
-    """Whether a cell that seems to span these lines is two unrelated quotes in a TSV file."""
-    counts = {line.count("\t") for line in lines}
-    return delimiter == "\t" and len(counts) == 1 and counts != {0}
-
-
-def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Cells]]]:
-    """The name and the rows of each visible sheet."""
-    import openpyxl
-    from openpyxl.utils.escape import unescape
-
-    def cells(sheet: Any) -> Iterator[Cells]:
-        sheet.reset_dimensions()  # some writers state the wrong size
-        try:
-            for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                row = [unescape(as_text(value)).replace("\r\n", "\n") for value in values]
-                if any(cell.strip() for cell in row):
-                    yield number, row
-        except Exception as error:
-            raise damaged(error) from error
-
-    def damaged(error: Exception) -> LexhouseError:  # openpyxl passes on whatever its parsers raise
-        return LexhouseError(f"{file.name} is damaged, or is not an XLSX workbook: {error}.")
-
-    with file.binary() as stream, warnings.catch_warnings(action="ignore"):
-        packed = io.BytesIO(b"".join(islice(iter(lambda: stream.read(2**20), b""), MAX_SPREADSHEET >> 20)))
-        try:
-            size = sum(each.file_size for each in zipfile.ZipFile(packed).infolist())
-            if size <= MAX_SPREADSHEET:
-                book = openpyxl.load_workbook(packed, read_only=True, data_only=True)
-        except Exception as error:
-            raise damaged(error) from error
-    if size > MAX_SPREADSHEET:
-        raise LexhouseError(f"{file.name} unpacks to over the limit of 4 GiB for a workbook. Save it as CSV.")
-    for sheet in book.worksheets:
-        if sheet.sheet_state == "visible":
-            yield sheet.title, cells(sheet)
+def header_place(rows: Sequence[list[str]], fit: Callable[[Sequence[str]], int]) -> int:
+    """The first row, unless it is a title: narrower than a row with more known names, or with none itself."""
+    at, fits, widths = 0, list(map(fit, rows)), list(map(_width, rows))
+    for below, row in enumerate(rows):
+        is_names = all(len(cell) < 80 for cell in row) and not any(map(str.isdigit, row))
+        is_wider = widths[below] > widths[at] and fits[below] > fits[at] and (is_names or fits[below] > 1)
+        is_under_title = is_names and widths[below] >= 2 * widths[at] and not fits[at]
+        if is_wider or is_under_title or (not fits[at] and fits[below] * 2 > widths[below]):
+            at = below
+    return at
 
 
 def under_header(cells: Iterator[Cells], fit: Callable[[Sequence[str]], int]) -> Iterator[Row]:
-    """Rows named by the header: the first of the top rows that fits best. Rows above it are a title."""
+    """Rows named by the header. `fit` counts the known names in a row."""
     head = list(islice(cells, HEAD_ROWS))
     if not head:
         return
-    fits = [fit(row) for _, row in head]
-    widths = [_width(row) for _, row in head]
-    at = max(range(len(head)), key=lambda each: (fits[each], widths[each] > 1))
-    if not fits[at]:
-        at = next(each for each, width in enumerate(widths) if width * 2 > max(widths))
-    header = head[at][1]
+    at = header_place([row for _, row in head], fit)
+    header, width = head[at][1], _width(head[at][1])
     names: dict[str, str] = {}
     for place, cell in enumerate(header, 1):
         name = cell.strip() or f"column_{place}"
         while name.casefold() in names:
             name += f"_{place}"
         names[name.casefold()] = name
+    # Among codes such as US and MI, NA is one too.
+    codes = {
+        i for _, row in head[at + 1 :] for i, cell in enumerate(row) if re.fullmatch("(?!NA)[A-Z]{2}", cell)
+    }
     for number, row in chain(head[at + 1 :], cells):
         if isinstance(row, BrokenRow):
             yield Row(number, {"lines": row}, fault=BROKEN_QUOTE)
         elif [row[0].removeprefix("\ufeff"), *row[1:]] == header:  # files that were joined end to end
             continue
-        elif len(row) < widths[at] or (len(row) > len(names) and _width(row) > len(names)):
+        elif len(row) < width or (len(row) > len(names) and _width(row) > len(names)):
             fault = f"it has {counted(len(row), 'cell')}, and the header has {len(names)}. A cell may lack its quotes."
             yield Row(number, {"cells": row}, fault=fault)
         else:
+            if "NA" in row:
+                row = [
+                    "" if isinstance(cell, BareNA) and i not in codes else str(cell)
+                    for i, cell in enumerate(row)
+                ]
             yield Row(number, dict(zip(names.values(), row, strict=False)))
-
-
-def padded(cells: Iterator[Cells]) -> Iterator[Cells]:
-    """A sheet does not store the empty cells that end a row."""
-    width = 0
-    for number, row in cells:
-        width = max(width, len(row))
-        yield number, row + [""] * (width - len(row))
 
 
 def _width(row: Sequence[str]) -> int:

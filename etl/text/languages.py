@@ -41,6 +41,12 @@ def code(name: str) -> str:
     return _SAME.get(short, short)
 
 
+def usual_encodings(lang: str | None) -> list[str] | None:
+    """What a file in this language may be in besides UTF-8, or None for anything."""
+    pages = {"cs": "cp1250 iso8859-2 mac-latin2 cp852", "it": "cp1252 mac-roman", "en": "cp1252 mac-roman"}
+    return f"{pages[lang]} utf-16 utf-16-le utf-16-be utf-32".split() if lang in pages else None
+
+
 def stated(name: str | None) -> str | None:
     """The code in a file's own field, or None for the likes of `und`."""
     return None if not name or _NOT_STATED.fullmatch(name) else code(name)
@@ -111,30 +117,30 @@ class Languages:
     """
 
     def __init__(self, usual: str, is_given: bool) -> None:
-        self._usual, self._is_given = usual, is_given
+        self.usual, self._is_given = usual, is_given
         self._seen: dict[str, Counter[str]] = defaultdict(Counter)
 
     def of(self, texts: Sequence[str], sources: Sequence[str]) -> list[str]:
         sure = [self._own(text) for text in texts]
         if self._is_given:
-            return [lang or self._usual for lang in sure]
+            return [lang or self.usual for lang in sure]
         for lang, source in zip(sure, sources, strict=True):
             if lang:
                 self._seen[source][lang] += 1
         return [lang or self._likeliest(*each) for lang, *each in zip(sure, texts, sources, strict=True)]
 
     def _own(self, text: str) -> str | None:
-        if _has_function_words(text, self._usual):
-            return self._usual
+        if _has_function_words(text, self.usual):
+            return self.usual
         return None if self._is_given and len(text[:800].split()) < LONG else _sure_of(text)
 
     def _likeliest(self, text: str, source: str) -> str:
         seen = self._seen[source]
         common = [lang for lang, number in seen.items() if number >= max(3, seen.total() / 10)]
         if len(common) < 2:
-            return common[0] if common else self._usual
+            return common[0] if common else self.usual
         ranked = (_SAME.get(lang, lang) for lang, _ in _classifier().rank(text[:800]))
-        return next((lang for lang in ranked if lang in common), self._usual)
+        return next((lang for lang in ranked if lang in common), self.usual)
 
 
 def _has_function_words(text: str, lang: str) -> bool:

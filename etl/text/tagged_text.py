@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from operator import itemgetter
 
 from lexhouse.etl.text.lemmas import Token, main_part
-from lexhouse.etl.text.tokenizer import split_chunk
+from lexhouse.etl.text.tokenizer import is_punctuation, split_chunk
 from lexhouse.warehouse.tokens import GLUED, NEW_LINE, SPACE
 
 _BREAKS = {GLUED: "", SPACE: " ", NEW_LINE: "\n"}
@@ -42,7 +42,9 @@ class TaggedText:
             cuts = [at for at, end in enumerate(accumulate(map(len, forms), initial=0), first) if end in ours]
             for start, end in reversed(list(pairwise(cuts))):
                 if len(parts := self.tokens[start:end]) > 1:
-                    main = main_part(parts[::-1])  # a compound is of the class of its last word
+                    words = [part for part in parts if not is_punctuation(part.form)] or parts
+                    # A compound is of the class of its last word, and ca n't of its first.
+                    main = main_part(words[::-1]) if "-" in chunk else main_part(words)
                     form = "".join(part.form for part in parts)
                     joined.tokens[start:end] = [Token(form, None, main.pos, main.tag)]
                     del joined.spacing[start + 1 : end]

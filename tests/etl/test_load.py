@@ -48,11 +48,11 @@ def test_a_bad_row_stops_everything_unless_it_is_set_aside(empty):
     with pytest.raises(LexhouseError, match=r'(?s)a\.csv, row 3: "soon" is not a date.*Nothing was loaded'):
         empty.load("good.csv", "a.csv", lang="en")
     assert rows(empty, "select count(*) from articles") == [[0]]
-    assert counts(empty.load("a.csv", lang="en", skip_bad_rows=True)) == {"added": 2, "rejected": 2}
+    assert counts(empty.load("a.csv", lang="en", skip_bad_rows=True)) == {"added": 2, "rejected": 3}
     empty.load("a.csv", lang="en", skip_bad_rows=True)
     kept = rows(empty, "select row_number, content from rejected_rows order by 1")
-    assert [number for number, _ in kept] == [3, 4]
-    assert "2019,x,y" in kept[1][1]
+    assert [number for number, _ in kept] == [3, 4, 5]
+    assert '["2019", "x", "y"]' in kept[2][1]
 
 
 def test_skipping_rows_does_not_hide_dates_in_two_orders(empty):

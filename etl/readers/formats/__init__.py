@@ -10,9 +10,9 @@ It lists what it reads in `READERS`:
     READERS = [Reader("film", (".srt",), film_rows, has_roles=True, is_document=True)]
 
 `InputFile` hides archives, compression and encodings: it has `binary()`, `text()`, `lines()`, `head()`,
-`sibling()`, `siblings()` and the load's `options`. `rows` may be called several times for one file, and left
-unfinished. It raises `LexhouseError`, naming the file, if the file is damaged, and sets `Row.fault` if only one
-record is. What it yields is then cleaned, dated, given a language and held to the limits by `articles.py`.
+`sibling()`, `siblings()`, the load's `options`, and `remarks` for the user. `rows` may be called several times
+for one file, and left unfinished. It raises `LexhouseError`, naming the file, if the file is damaged, and sets
+`Row.fault` if only one record is. `articles.py` then cleans and dates the rows, and holds them to the limits.
 """
 
 import pkgutil
@@ -62,13 +62,16 @@ def readers() -> list[Reader]:
     return sorted(found, key=lambda reader: (reader.recognises is None, reader.rank))
 
 
+def format_names() -> str:
+    return ", ".join(sorted({each.name for each in readers()}))
+
+
 def reader_for(file: InputFile) -> Reader | None:
     """The reader that --input-format names, or else the first that takes the file."""
     name = file.options.input_format
     named = [each for each in readers() if name in (None, each.name)]
     if not named:
-        names = ", ".join(sorted({each.name for each in readers()}))
-        raise LexhouseError(f'--input-format is one of {names}, not "{name}".')
+        raise LexhouseError(f'--input-format is one of {format_names()}, not "{name}".')
     fitting = [each for each in named if file.ending in each.endings]
     if name:  # a folder's pictures stay out, and one name may stand for a reader per ending
         is_stranger = file.folder and not any(file.ending in each.endings for each in readers())

@@ -8,7 +8,7 @@ from lexhouse.errors import LexhouseError
 from lexhouse.etl.readers.files import InputFile
 from lexhouse.etl.readers.formats import Reader
 from lexhouse.etl.readers.rows import MAX_TOKENS, TOO_LONG, Row
-from lexhouse.etl.text.lemmas import CLOSED, Token
+from lexhouse.etl.text.lemmas import Token, main_part
 from lexhouse.etl.text.tagged_text import TaggedText
 from lexhouse.warehouse.tokens import GLUED, NEW_LINE, SPACE
 
@@ -70,24 +70,32 @@ def _sentences(
 
 
 def _add_sentence(text: TaggedText, body: list[tuple[int, str]]) -> None:
-    """A range such as `della` stays one token, with the tags of its first content word, else its first."""
-    tokens, spacing, range_end, has_part = text.tokens, NEW_LINE, 0, False
+    """A range such as `della` stays one token, with the tags of its main word. Trump's is two, as in plain text."""
+    written: list[tuple[list[str], list[Token]]] = []  # each token's cells, and the words that it stands for
+    range_end = 0
     for number, line in body:
         cells = line.split("\t")
         if len(cells) != 10 or not _CONLLU_ID.fullmatch(cells[0]) or not cells[1].strip():
             raise LexhouseError(f"line {number} is not a CoNLL-U row of ten cells between tabs.")
-        if "." in cells[0]:
-            continue
-        lemma, pos, tag = (None if cell in ("_", "") else cell for cell in cells[2:5])
-        token = Token(cells[1], lemma, pos, tag)
-        if "-" not in cells[0] and int(cells[0]) <= range_end:
-            if not has_part or (tokens[-1].pos in CLOSED and pos not in CLOSED | {"AUX"}):
-                tokens[-1] = token._replace(form=tokens[-1].form)
-            has_part = True
-            continue
         if "-" in cells[0]:
-            range_end, has_part = int(cells[0].split("-")[1]), False
-        text.add(token, spacing)
+            range_end = int(cells[0].split("-")[1])
+            written.append((cells, []))
+        elif "." not in cells[0]:
+            if not written or int(cells[0]) > range_end:
+                written.append((cells, []))
+            written[-1][1].append(
+                Token(cells[1], *(None if cell in ("_", "") else cell for cell in cells[2:5]))
+            )
+    spacing = NEW_LINE
+    for cells, words in written:
+        if (
+            len(words) < 2
+            or not re.search("['’]", cells[1])
+            or "".join(word.form for word in words) != cells[1]
+        ):
+            words = [main_part(words or [Token("")])._replace(form=cells[1])]
+        for at, word in enumerate(words):
+            text.add(word, GLUED if at else spacing)
         spacing = GLUED if "SpaceAfter=No" in cells[9] else SPACE
 
 

@@ -2,8 +2,8 @@
 
 import json
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from itertools import chain
 from typing import IO, Any
 
@@ -11,6 +11,7 @@ from lexhouse.errors import LexhouseError
 from lexhouse.etl.readers.columns import Columns
 from lexhouse.etl.readers.files import BLOCK, InputFile
 from lexhouse.etl.readers.formats import Reader
+from lexhouse.etl.readers.layouts import is_known
 from lexhouse.etl.readers.rows import MAX_ARTICLE, MAX_NESTING, TOO_LONG, Row
 
 Roles = Callable[[tuple[str, ...]], dict[str, str]]
@@ -18,15 +19,16 @@ TOO_DEEP = f"its JSON is nested past the limit of {MAX_NESTING} levels."
 _DECODER = json.JSONDecoder(strict=False)
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 _WRAPPER_DEPTH = 3
+_CITED = "includes"  # where an API puts what its results refer to
 # Keys of a wrapped array that say nothing about its articles. Any other is kept, as the field json_key.
 _PLAIN_KEYS = re.compile(
-    "articles|articoli|[cč]l[aá]nky|data|docs|documents|items|records|results|rows", re.I
+    "articles|children|statuses|articoli|[cč]l[aá]nky|data|docs|documents|items|records|results|rows", re.I
 )
 
 
 def json_rows(file: InputFile) -> Iterator[Row]:
     with file.text() as stream:
-        yield from _rows(file, stream, lru_cache(1000)(Columns(file.options).roles))
+        yield from _rows(file, stream, Columns(file.options).roles)
 
 
 def _rows(file: InputFile, stream: IO[str], roles: Roles) -> Iterator[Row]:
@@ -74,7 +76,7 @@ def _unwrapped(record: Any, roles: Roles, is_alone: bool) -> list[Any]:
         return [record]
     own = roles(tuple(record))
     has_text = "text" in own and not _arrays(record[own["text"]], "", 0)
-    if has_text or ("title" in own and not is_alone):
+    if has_text or is_known(record) or ("title" in own and not is_alone):
         return [record]
     arrays = _arrays(record, "", _WRAPPER_DEPTH)
     return [each for key, items in arrays for each in _articles(items, key, roles)] or [record]
@@ -83,7 +85,9 @@ def _unwrapped(record: Any, roles: Roles, is_alone: bool) -> list[Any]:
 def _arrays(value: Any, key: str, depth: int) -> list[tuple[str, list[Any]]]:
     """The arrays of objects at most `depth` keys down, each with its key."""
     if isinstance(value, dict) and depth:
-        return [found for key, inner in value.items() for found in _arrays(inner, key, depth - 1)]
+        return [
+            found for key, inner in value.items() if key != _CITED for found in _arrays(inner, key, depth - 1)
+        ]
     return [(key, value)] if isinstance(value, list) and any(isinstance(v, dict) for v in value) else []
 
 
@@ -92,7 +96,9 @@ def _articles(items: Iterable[Any], key: str, roles: Roles) -> Iterator[Any]:
     waiting, has_articles = [], False
     for item in items:
         if isinstance(item, dict):
-            has_articles = has_articles or not roles(tuple(item)).keys().isdisjoint(("text", "title"))
+            has_articles = (
+                has_articles or is_known(item) or not roles(tuple(item)).keys().isdisjoint(("text", "title"))
+            )
             item = item if _PLAIN_KEYS.fullmatch(key) else {"json_key": key} | item
         waiting.append(item)
         if has_articles:
@@ -134,7 +140,8 @@ class _Document:
             for _ in self._members("}"):
                 key = str(self._value())
                 self._skip(":")
-                yield from self._wrapped(key, depth - 1)
+                records = self._wrapped(key, depth - 1)
+                yield from deque(records, 0) if key == _CITED else records
         else:
             self._value()
 

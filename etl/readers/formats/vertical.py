@@ -9,18 +9,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexhouse.errors import LexhouseError
+from lexhouse.errors import LexhouseError, unknown
 from lexhouse.etl.readers.files import InputFile
 from lexhouse.etl.readers.formats import Reader
 from lexhouse.etl.readers.rows import MAX_TOKENS, TOO_LONG, Row
-from lexhouse.etl.text.lemmas import UNIVERSAL, Token
+from lexhouse.etl.text.lemmas import UNIVERSAL, Token, main_part
 from lexhouse.etl.text.pieces import LINE_END, MAX_PIECES, Pieces
 from lexhouse.etl.text.tagged_text import TaggedText
 from lexhouse.warehouse.tokens import GLUED, NEW_LINE, SPACE
 
 _MARKUP = re.compile(r"<(/?)([A-Za-z][\w.:-]*+)(\s+[\w.:-]+=.*?| [^\t]*?|)(/?)>")
 _ATTRIBUTE = re.compile(r"""(?<![\w.:-])([\w.:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
-_ARTICLES = ("doc", "text", "article", "document", "opus")
+_ARTICLES = ("doc", "text", "article", "document", "opus", "speech")
+# Elements that have attributes, but are never an article.
+_NO_ARTICLE = re.compile(
+    r"corpus|\w*corp|vertical|[psglqw]|lb|pb|lg|seg|head|title|name|ne|phr|hi|note|gap|sentence|paragraph"
+)
 _BETWEEN_TAGS = re.compile(r"(?<=>)[ \ufeff]*(?=<[/?!]?[A-Za-z])")
 # A tag that is cut short, or a document element on a token's line.
 _BROKEN = re.compile(rf"^<\w++ [^\t=]*+=[^\t]*+$|<(?i:{'|'.join(_ARTICLES)}) \w++=")
@@ -31,27 +35,31 @@ _TOKEN, _SPACER, _ARTICLE, _OTHER = range(4)  # kinds of line; a spacer sets the
 
 
 class _Markup(NamedTuple):
-    """A document element's tag. A broken one has no element."""
+    """A document element's tag. A broken one has no element. CWB writes an attribute as <text_id 7>."""
 
     closes: str
     element: str
-    attributes: str
+    attributes: dict[str, str]
+    is_attribute: bool = False
 
 
 def vertical_rows(file: InputFile) -> Iterator[Row]:
     """An article per innermost document element, with the attributes of all that enclose it."""
-    blocks, name = file.blocks(), file.name
+    name = file.name
     enclosing: dict[str, dict[str, str]] = {}
     left_open: set[str] = set()
     text, first = TaggedText(), 1
-    for tokens, spacing, number, markup in _runs(blocks, name):
+    for tokens, spacing, number, markup in _runs(file):
         text.tokens += tokens
         text.spacing += spacing
         if len(text.tokens) > MAX_TOKENS:
             raise LexhouseError(f"{name}, line {first}: {TOO_LONG}")
         if markup is None:
             continue
-        closes, element, attributes = markup
+        closes, element, attributes, is_attribute = markup
+        if is_attribute and element in enclosing and attributes.keys().isdisjoint(enclosing[element]):
+            enclosing[element] |= attributes
+            continue
         if not element:
             raise LexhouseError(
                 f"{name}, line {number}: a tag is cut short, or shares its line with a token."
@@ -61,26 +69,26 @@ def vertical_rows(file: InputFile) -> Iterator[Row]:
                 f"{name}, line {number}: this </{element}> ends one that holds another <{element}>. "
                 "Give the inner one another name, such as <text> inside <doc>."
             )
-        if element in enclosing and not closes:
+        if element in enclosing and not (closes or is_attribute):
             left_open.add(element)
         # A bare <text> inside a <doc> is its body, not another article.
-        if element in enclosing or not (closes or (enclosing and not attributes.strip())):
+        if element in enclosing or not (closes or (enclosing and not attributes)):
             if text.tokens:
                 yield Row(first, _vertical_fields(enclosing), text)
             text, first = TaggedText(), number
             while element in enclosing:  # its end tag, or the next one's start where end tags are left out
                 enclosing.popitem()
             if not closes:
-                pairs = _ATTRIBUTE.findall(attributes[:100_000])
-                enclosing[element] = {key: html.unescape("".join(value)) for key, *value in pairs}
+                enclosing[element] = dict(attributes)
     if text.tokens:
         yield Row(first, _vertical_fields(enclosing), text)
 
 
-def _runs(blocks: Iterator[str], name: str) -> Iterator[tuple[list[Token], bytes, int, _Markup | None]]:
+def _runs(file: InputFile) -> Iterator[tuple[list[Token], bytes, int, _Markup | None]]:
     """Stretches of tokens and their spacing, each with the document element that ends it and its line, if one does."""
+    blocks = file.blocks()
     head = next(blocks, "")
-    layout = _layout(head.split("\n"), name)
+    layout = _layout(file, head.split("\n"))
     lines, before = _DistinctLines(layout), 0
     for block in chain([head], blocks):
         if lines.pieces.count > MAX_PIECES:
@@ -145,36 +153,87 @@ def _vertical_fields(enclosing: dict[str, dict[str, str]]) -> dict[str, str]:
 
 
 class _Layout(NamedTuple):
-    """Which cells of a line hold the lemma and the tag."""
+    """The elements that hold articles, and which cells of a line hold the form, the lemma and the tag."""
 
+    elements: frozenset[str]
+    form: int
     lemma: int | None
     tag: int | None
     is_lempos: bool  # lemmas end in their word class, as in dog-n
 
 
-def _layout(lines: list[str], name: str) -> _Layout:
+def _layout(file: InputFile, lines: list[str]) -> _Layout:
     """Settled once for the file: one line cannot tell the lemma NATO from a tag."""
-    words = [unicodedata.normalize("NFC", line).strip() for line in lines[:5000] if line[:1].isalpha()]
+    words = [unicodedata.normalize("NFC", line).strip() for line in lines[:5000] if line[:1].isalnum()]
     if sum(" " in line and "\t" not in line for line in words) * 2 > len(words):
         raise LexhouseError(
-            f"{name} is not vertical text, which has a token a line, with tabs between cells."
+            f"{file.name} is not vertical text, which has a token a line, with tabs between cells."
         )
     rows = [line.split("\t") for line in words if "\t" in line]
+    form = int(sum(bool(re.fullmatch(r"\w?[\d.:_-]+", row[0])) for row in rows) > max(3, 0.9 * len(rows)))
+    rows = [row for row in rows if row[form][:1].isalpha()]
 
-    def mostly(at: int, test: Callable[[str, str], object], share: float = 0.5) -> bool:
-        cells = [(row[0], row[at]) for row in rows if at < len(row) and row[at] not in _NO_VALUE]
-        return sum(bool(test(*each)) for each in cells) > share * len(cells)
+    def share(at: int, test: Callable[[str, str], object]) -> float:
+        cells = [(row[form], row[at]) for row in rows if at < len(row) and row[at] not in (*_NO_VALUE, "-")]
+        return sum(bool(test(*each)) for each in cells) / max(1, len(cells))
 
-    places = range(1, min(12, max(map(len, rows), default=3)))
-    tags = [at for at in places if mostly(at, _is_tag)]
+    places = range(form + 1, min(12, max(map(len, rows), default=3)))
+    tags = [at for at in places if share(at, _is_tag) > 0.5]
     others = [at for at in places if at not in tags]
-    alike = [at for at in others if mostly(at, _start_alike, 0.3)]
-    # Some corpora put the lower-cased form before the lemma.
-    changed = [at for at in alike if mostly(at, lambda form, cell: form.lower() != cell.lower(), 0.05)]
-    lemma = next(iter(changed + alike + others[: len(rows) < 20]), None)
-    tag = next((at for at in tags + others if at != lemma and at not in alike), None)
-    is_lempos = lemma is not None and mostly(lemma, lambda _, cell: re.search(r".-[a-z]$", cell), 0.9)
-    return _Layout(lemma, tag, is_lempos)
+    # A lower-cased or normalised form also starts as the form does, but differs from it less often.
+    changes = {
+        at: share(at, lambda a, b: a.lower() != b.lower() and "|" not in b)
+        for at in others
+        if share(at, _start_alike) > 0.3
+    }
+    most = max((each for each in changes.values() if each < 0.95), default=0)
+    lemma = next(iter([at for at in changes if changes[at] >= 0.6 * most] + others[: len(rows) < 20]), None)
+    tag = next((at for at in tags + others if at != lemma and at not in changes), None)
+    if given := file.options.vertical_cells:
+        names = [name.strip().lower() for name in given.split(",")]
+        if "form" not in names or not set(names) <= {"form", "lemma", "tag", "-"}:
+            raise LexhouseError(
+                f'--vertical-cells lists form, lemma, tag and - (any other cell), not "{given}".'
+            )
+        form, (lemma, tag) = (
+            names.index("form"),
+            (names.index(n) if n in names else None for n in ("lemma", "tag")),
+        )
+    cells = {"form": form, "lemma": lemma, "tag": tag}
+    file.remarks.add(", ".join(f"{name} from cell {at + 1}" for name, at in cells.items() if at is not None))
+    is_lempos = lemma is not None and share(lemma, lambda _, cell: re.search(r".-[a-z]$", cell)) > 0.9
+    return _Layout(_article_elements(file, lines), form, lemma, tag, is_lempos)
+
+
+def _article_elements(file: InputFile, lines: list[str]) -> frozenset[str]:
+    """The usual ones, or else the only other element with attributes; or the one named, and those around it."""
+    tags = [
+        tag
+        for line in lines
+        if "<" in line
+        for tag in _tags(line.strip(" \ufeff\t"))
+        if not (tag[0] or tag[3])
+    ]
+    names = [
+        name.lower() if "=" in rest or not rest.strip() else name.lower().partition("_")[0]
+        for _, name, rest, _ in tags
+    ]
+    described = list(dict.fromkeys(name for name, tag in zip(names, tags, strict=True) if tag[2].strip()))
+    if given := (file.options.article_element or "").strip("<> ").lower():
+        if given not in names:
+            raise unknown("element", given, sorted(set(names)), f" at the top of {file.name}")
+        return frozenset([given, *(name for name in names[: names.index(given)] if name in _ARTICLES)])
+    others = [name for name in described if not _NO_ARTICLE.fullmatch(name)]
+    if any(name in described or names.count(name) > 1 for name in _ARTICLES):
+        return frozenset(_ARTICLES)
+    others = others or [
+        name for name in set(names) if names.count(name) > 1 and not _NO_ARTICLE.fullmatch(name)
+    ]
+    if len(others) > 1:
+        raise LexhouseError(
+            f"{file.name}: an article may be a <{'> or a <'.join(others)}>. Say which with --article-element."
+        )
+    return frozenset([*_ARTICLES, *others])
 
 
 def _start_alike(form: str, cell: str) -> bool:
@@ -192,12 +251,17 @@ def _parse(layout: _Layout, line: str) -> tuple[int, int, Token | list[_Markup] 
         spacing, elements = SPACE, []
         for closes, element, attributes, is_empty in tags:
             element = element.lower()
-            spacing = GLUED if element == "g" else NEW_LINE if element in _LINES else spacing
-            if element in _ARTICLES and not is_empty:
-                elements.append(_Markup(closes, element, attributes))
+            is_line = element in _LINES or element in layout.elements
+            spacing = GLUED if element == "g" else NEW_LINE if is_line else spacing
+            owner, _, key = element.partition("_")
+            if element in layout.elements and not is_empty:
+                pairs = _ATTRIBUTE.findall(attributes[:100_000])
+                elements.append(_Markup(closes, element, {k: html.unescape("".join(v)) for k, *v in pairs}))
+            elif owner in layout.elements and not (closes or is_empty):
+                elements.append(_Markup("", owner, {key: html.unescape(attributes.strip())}, True))
         return _ARTICLE if elements else _OTHER if spacing == SPACE else _SPACER, spacing, elements
     if "<" in line and not line.startswith("<!") and _BROKEN.search(line):
-        return _ARTICLE, SPACE, [_Markup("", "", "")]
+        return _ARTICLE, SPACE, [_Markup("", "", {})]
     cells = [cell.strip() for cell in unicodedata.normalize("NFC", line).split("\t")]
     if "&" in line:
         cells = [html.unescape(cell) if ";" in cell else cell for cell in cells]
@@ -205,10 +269,14 @@ def _parse(layout: _Layout, line: str) -> tuple[int, int, Token | list[_Markup] 
         del cells[0]
     if not cells or line.startswith(("<?", "<!")):
         return _SPACER, NEW_LINE, None
-    lemma, tag = _cell(cells, layout.lemma), _cell(cells, layout.tag)
-    if lemma and layout.is_lempos:
-        lemma = re.sub(r"(?<=.)-[a-z]$", "", lemma)
-    return _TOKEN, GLUED if cells[0] in _NO_SPACE_BEFORE else SPACE, Token(cells[0], lemma, None, tag)
+    form = "".join(cells[layout.form : layout.form + 1]) or cells[0]
+    token = Token(form, _cell(cells, layout.lemma), None, _cell(cells, layout.tag))
+    if token.lemma and token.tag and 0 < token.lemma.count("|") == token.tag.count("|"):  # della is di|il
+        parts = zip(token.lemma.split("|"), token.tag.split("|"), strict=True)
+        token = main_part([Token(form, lemma or None, None, tag) for lemma, tag in parts])
+    if token.lemma and layout.is_lempos:
+        token = token._replace(lemma=re.sub(r"(?<=.)-[a-z]$", "", token.lemma))
+    return _TOKEN, GLUED if form in _NO_SPACE_BEFORE else SPACE, token
 
 
 def _tags(line: str) -> list[tuple[str, ...]]:
@@ -221,7 +289,7 @@ def _tags(line: str) -> list[tuple[str, ...]]:
 
 
 def _cell(cells: list[str], at: int | None) -> str | None:
-    return cells[at] if at and at < len(cells) and cells[at] not in _NO_VALUE else None
+    return cells[at] if at is not None and at < len(cells) and cells[at] not in _NO_VALUE else None
 
 
 READERS = [Reader("vertical", (".vert", ".vrt", ".vertical"), vertical_rows)]

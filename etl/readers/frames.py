@@ -1,0 +1,50 @@
+"""A pandas data frame, in the place of a file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lexhouse.errors import LexhouseError
+from lexhouse.etl.options import Loading
+from lexhouse.etl.readers.columns import Columns
+from lexhouse.etl.readers.files import InputFile
+from lexhouse.etl.readers.formats import Reader
+from lexhouse.etl.readers.rows import Row
+
+NAME = "data frame"
+CHUNK = 1000  # rows that are converted at a time
+
+
+class FrameFile(InputFile):
+    """Stands for a data frame. It has a name and a size, and nothing to open."""
+
+    def __init__(self, frame: pd.DataFrame, options: Loading) -> None:
+        super().__init__(Path(NAME), options)
+        levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+        self.frame = frame.reset_index(levels) if levels else frame
+        self.names = tuple(map(str, self.frame.columns))
+        if twice := [name for name in self.names if self.names.count(name) > 1]:
+            raise LexhouseError(f'The data frame has two columns "{twice[0]}". Rename or drop one.')
+        has_source = Columns(options).roles(self.names).get("source") or options.source_column
+        if not (has_source or options.source or options.metadata):
+            raise LexhouseError(
+                'A data frame has no name to give its articles. Pass source="…", or add that column.'
+            )
+        self.reader = Reader(NAME, (), lambda _: self._rows())
+
+    @property
+    def size(self) -> int:
+        return len(self.frame)
+
+    def _rows(self) -> Iterator[Row]:
+        for start in range(0, len(self.frame), CHUNK):
+            chunk = self.frame.iloc[start : start + CHUNK].astype(object)
+            for number, values in enumerate(chunk.where(chunk.notna(), None).to_numpy().tolist(), start + 1):
+                yield Row(number, dict(zip(self.names, map(_plain, values), strict=True)))
+
+
+def _plain(value: Any) -> Any:
+    """numpy's arrays and scalars as Python's own."""
+    return value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, tuple) else value
