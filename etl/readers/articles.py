@@ -28,6 +28,7 @@ from lexhouse.etl.text.markup import plain_text
 from lexhouse.runtime.messages import counted, note
 
 HEAD_ROWS = 200  # that settle a file's text column and language
+EXPORT_HEAD_ROWS = 10  # that settle the language where the reader knows the text
 BATCH = 2_000_000  # characters of articles whose languages are told together
 _SPREADSHEET_ERROR = re.compile(r"#(NAME\?|N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|FORMULA)!)")
 
@@ -50,6 +51,8 @@ class ArticleReader:
         if self.is_in_folder:
             self.label = f"{file.folder}/{inside[0]}" if in_subfolder else str(file.folder)
             name, up = PurePosixPath(self.label).name, len(inside) - in_subfolder
+        elif format.has_roles and file.folder:
+            self.label = file.folder
         self.default_source = _clean(name)
         folder = (
             file.location.parents[min(up, len(file.location.parents) - 1)]
@@ -61,7 +64,8 @@ class ArticleReader:
 
     def sample(self) -> list[tuple[str, str | None]]:
         """Check the columns against the first rows. Returns their texts, each with the language that it states."""
-        head = list(islice((row for row in self._rows() if not row.fault), HEAD_ROWS))
+        enough = EXPORT_HEAD_ROWS if self.format.has_roles and self.format.name != "lines" else HEAD_ROWS
+        head = list(islice((row for row in self._rows() if not row.fault), enough))
         if head:
             self.columns.check(head, self.file.name)
             if head[0].tagged is None and not self.format.has_roles:

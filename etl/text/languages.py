@@ -17,6 +17,7 @@ MAIN = ("en", "it", "cs")  # those with a list of function words
 NAMES = {"en": "English", "it": "Italian", "cs": "Czech"}
 SURE = 0.9  # the classifier's probability that settles a text's language
 LONG = 25  # words in a text that may overrule --lang
+_FILLER = "la"  # what lorem ipsum passes for
 _SAME = {"cz": "cs", "no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sh": "hbs", "fil": "tl"}
 _NOT_STATED = regex.compile(r"und|zxx|mul|mis|art|q[a-t][a-z]|unknown|none|null|nan|n/?a|un|\W*", regex.I)
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+")
@@ -97,7 +98,7 @@ def identify(texts: Sequence[str], given: str | None) -> str:
         return best
     votes = Counter(lang for text in texts if (lang := _sure_of(text)))
     other = votes.most_common(1)[0][0] if votes else _sure_of(" ".join(words))
-    if given and other and known(other) >= max(0.7, fit + 0.2):
+    if given and other and other != _FILLER and known(other) >= max(0.7, fit + 0.2):
         raise LexhouseError(
             f"the text looks like {NAMES.get(other, other)}, not {NAMES.get(given, given)}, and would get "
             f"wrong lemmas. Pass --lang {other}."
@@ -132,7 +133,10 @@ class Languages:
     def _own(self, text: str) -> str | None:
         if _has_function_words(text, self.usual):
             return self.usual
-        return None if self._is_given and len(text[:800].split()) < LONG else _sure_of(text)
+        if self._is_given and len(text[:800].split()) < LONG:
+            return None
+        lang = _sure_of(text)
+        return None if self._is_given and lang == _FILLER else lang
 
     def _likeliest(self, text: str, source: str) -> str:
         seen = self._seen[source]
