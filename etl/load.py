@@ -10,7 +10,7 @@ from dataclasses import asdict
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -28,13 +28,14 @@ from lexhouse.etl.text import languages
 from lexhouse.etl.text.tagger import Tagger
 from lexhouse.runtime.messages import counted, note
 from lexhouse.runtime.progress import progress
+from lexhouse.settings import listed
 from lexhouse.warehouse import subcorpora
 from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.removal import delete_articles
 from lexhouse.warehouse.runs import next_id, record
 from lexhouse.warehouse.session import Session
 
-Input = str | Path | pd.DataFrame
+Input: TypeAlias = str | Path | pd.DataFrame
 PREVIEW_ARTICLES, PREVIEW_FILES = 3, 10
 OUTCOMES = ["added", "already_there", "replaced", "empty", "undated", "rejected"]
 _SPECIAL_CASES = {
@@ -45,6 +46,12 @@ _SPECIAL_CASES = {
     "twice": "left out as the copy of an earlier row",
     "rejected": "set aside in the table rejected_rows",
 }
+
+
+def inputs_of(given: Sequence[Any]) -> list[Input]:
+    """Paths and data frames, out of those and lists of them."""
+    found = [one for each in given for one in ([each] if isinstance(each, pd.DataFrame) else listed(each))]
+    return [each if isinstance(each, pd.DataFrame) else Path(each) for each in found]
 
 
 def load(database: Database, paths: Sequence[Input], options: Loading) -> pd.DataFrame:
@@ -190,9 +197,7 @@ class _Loader:
                 article.source = self.names.of_column(article.source)
             return article
 
-        self.known.start_file(
-            list(map(named, head)), {run for key in keys for run in self.runs_of[key]}
-        )
+        self.known.start_file(list(map(named, head)), {run for key in keys for run in self.runs_of[key]})
         return chain(head, map(named, articles))
 
     def _has_text(self, article: Article) -> bool:

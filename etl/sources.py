@@ -62,7 +62,7 @@ class SourceNames:
             source = next(filter(holds_it, self._earlier), None)
         if source is None and name in owners.values():
             raise LexhouseError(
-                f'{file} names no source, nor does a file of another folder, and both would become "{name}". '
+                f'{file} names no source, nor does a file from elsewhere, and both would become "{name}". '
                 "Load each with its own --source, or both with one."
             )
         owners[folder] = source = source or (name if owners else self.of_column(name))

@@ -54,11 +54,8 @@ class ArticleReader:
         elif format.has_roles and file.folder:
             self.label = file.folder
         self.default_source = _clean(name)
-        folder = (
-            file.location.parents[min(up, len(file.location.parents) - 1)]
-            if file.folder
-            else file.path.absolute().parent
-        )
+        up = up if file.folder else bool(file.member)
+        folder = file.location.parents[min(up, len(file.location.parents) - 1)]
         # Where the default source's name was found.
         self.origin = Path(*(part for part in folder.parts if not _is_number(part)))
 
@@ -127,7 +124,7 @@ class ArticleReader:
                 row.fields["id"] = self._own_id
             if not self.format.has_roles:
                 row.fields, layout = laid_out(row.fields, self.columns)
-                self.file.remarks.update([f"laid out as by {layout}"] if layout else ())
+                self.file.remarks.update([f"in the layout of {layout}"] if layout else ())
             if self._outside and not row.fault:
                 row.fields = merged(row.fields, self._name_fields, self.columns)
                 own_id = as_text(row.fields.get(self.columns.roles(tuple(row.fields)).get("id", "")))

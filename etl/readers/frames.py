@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import pandas as pd
 
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.options import Loading
-from lexhouse.etl.readers.columns import Columns
 from lexhouse.etl.readers.files import InputFile
 from lexhouse.etl.readers.formats import Reader
 from lexhouse.etl.readers.rows import Row
@@ -27,12 +27,13 @@ class FrameFile(InputFile):
         self.names = tuple(map(str, self.frame.columns))
         if twice := [name for name in self.names if self.names.count(name) > 1]:
             raise LexhouseError(f'The data frame has two columns "{twice[0]}". Rename or drop one.')
-        has_source = Columns(options).roles(self.names).get("source") or options.source_column
-        if not (has_source or options.source or options.metadata):
-            raise LexhouseError(
-                'A data frame has no name to give its articles. Pass source="…", or add that column.'
-            )
+        self._folder = f"frame-{uuid4()}"
         self.reader = Reader(NAME, (), lambda _: self._rows())
+
+    @property
+    def location(self) -> Path:
+        """Each frame has a folder of its own, so that two without a source do not become one."""
+        return Path("/", self._folder, NAME)
 
     @property
     def size(self) -> int:

@@ -13,11 +13,16 @@ from lexhouse.etl.readers.files import InputFile
 from lexhouse.etl.readers.formats import Reader
 from lexhouse.etl.readers.rows import Row, as_text
 
+Merges = list[tuple[tuple[int, int], tuple[int, int]]]  # the first and the last cell, as row and column
 ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 MAX_SPREADSHEET = 4 * 2**30  # bytes, unpacked
 _UNCOMPUTED = re.compile(
     rb'<c ((?:(?! t="str")[^<>])*)>(?:<f[^<>]*/>|<f[^<>]*>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
 )
+_ODS_ERROR = re.compile(
+    rb'office:value-type="\w+"[^<>]* calcext:value-type="error"|table:formula="[^"]*"(?=/>)'
+)
+_ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _FROM_1904 = re.compile(rb'date1904="(?:1|true)"|date-value="1904-|\x22\x00\x02\x00\x01\x00[\x0e\xb7]')
 
 
@@ -54,8 +59,9 @@ def sheets(file: InputFile) -> tuple[dict[str, list[tables.Cells]], bool]:
             _FROM_1904.search(parts.get("xl/workbook.xml") or parts.get("content.xml", content))
         )
         book = CalamineWorkbook.from_filelike(_with_gaps_filled(parts) if parts else io.BytesIO(content))
+        merges = _ods_merges(parts["content.xml"]) if "content.xml" in parts else None
         found = {
-            each.name: _cells(book, each.name, has_merges="content.xml" not in parts)
+            each.name: _cells(book, each.name, merges)
             for each in book.sheets_metadata
             if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
         }
@@ -86,18 +92,39 @@ def _with_gaps_filled(parts: dict[str, bytes]) -> io.BytesIO:
                     lambda cell: b'<c %b t="str"><v>#FORMULA!</v></c>' % re.sub(rb't="\w+"', b"", cell[1]),
                     part,
                 )
+            elif name == "content.xml":
+                part = _ODS_ERROR.sub(b'office:value-type="string" office:string-value="#FORMULA!"', part)
             archive.writestr(name, part)
     packed.seek(0)
     return packed
 
 
-def _cells(book: Any, name: str, has_merges: bool) -> list[tables.Cells]:
+def _ods_merges(content: bytes) -> dict[str, Merges]:
+    from lxml import etree
+
+    found: dict[str, Merges] = {}
+    if b"number-rows-spanned" not in content:
+        return found
+    root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, huge_tree=True))
+    for table in root.iter(f"{_ODS_TABLE}table"):
+        merges, top = found.setdefault(table.get(f"{_ODS_TABLE}name", ""), []), 0
+        for row in table.iter(f"{_ODS_TABLE}table-row"):
+            left = 0
+            for cell in row:
+                if (rows := int(cell.get(f"{_ODS_TABLE}number-rows-spanned", 1))) > 1:
+                    merges.append(((top, left), (top + rows - 1, left)))
+                left += int(cell.get(f"{_ODS_TABLE}number-columns-repeated", 1))
+            top += int(row.get(f"{_ODS_TABLE}number-rows-repeated", 1))
+    return found
+
+
+def _cells(book: Any, name: str, merges: dict[str, Merges] | None) -> list[tables.Cells]:
     """A merged cell holds for all its rows."""
-    sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=merges is None)
     grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows = [[as_text(getattr(cell, "value", cell)).replace("\r\n", "\n") for cell in row] for row in grid]
     filled = [(number, row) for number, row in enumerate(rows, 1) if any(cell.strip() for cell in row)]
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges is None else merges.get(name, []):
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
     margin = sheet.start[1] if filled else 0
