@@ -106,7 +106,7 @@ def _plain_articles(file: InputFile, after: list[str]) -> Iterator[_Article]:
 
 def _is_factiva(file: InputFile) -> bool:
     if kind_of(file) == "html":
-        marks = ".//*[contains(@class, 'articleParagraph') or @id='hd']"
+        marks = ".//*[contains(@class, 'articleParagraph') or @id='hd' or @class='index']"
         articles = _article_elements(web_pages.page(file))
         return any(re.search(r"\b[a-z]{2,4}Article\b", a.get("class")) and a.xpath(marks) for a in articles)
     lines = opening(file)
