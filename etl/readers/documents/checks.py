@@ -1,5 +1,8 @@
 """The limits of files that are read whole, and the wording of what can be wrong with one."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 from weakref import WeakKeyDictionary
@@ -9,6 +12,7 @@ from lexhouse.etl.readers.files import InputFile
 from lexhouse.runtime.messages import note
 
 MAX_DOCUMENT = 512 * 2**20  # bytes, unpacked
+MAX_TABLE = 2 * 2**30
 _said: WeakKeyDictionary[InputFile, set[str]] = WeakKeyDictionary()
 
 
@@ -35,6 +39,18 @@ def too_large(file: InputFile, limit: int) -> LexhouseError:
 def damaged(file: InputFile, kind: str, cause: object) -> LexhouseError:
     cause = str(cause)[:200].rstrip(".")
     return LexhouseError(f"{file.name} is damaged, or is not {kind}: {cause}. Download or save it again.")
+
+
+@contextmanager
+def as_damage(file: InputFile, kind: str) -> Iterator[None]:
+    """Some libraries meet a damaged file with exceptions of any type, and warn of what needs no action."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except LexhouseError:
+        raise
+    except Exception as error:
+        raise damaged(file, kind, str(error) or type(error).__name__) from error
 
 
 def cut_short(file: InputFile, sign: str) -> LexhouseError:

@@ -121,6 +121,8 @@ def _title_and_source(lines: list[str]) -> Fields:
         listed = next((folded(line[2:])[:20] for line in lines if line.startswith("1.")), None)
         start = len(lines) - (3 if folded(lines[-3])[:20] == listed or lines[-1][0] == "(" else 2)
     lines = [" ".join(line.split()) for line in lines[start:]]
+    while len(lines) > 2 and lines[0].endswith(";"):  # saved as text, a title's lines are paragraphs
+        lines[:2] = [" ".join(lines[:2])]
     title, source, *more = lines if len(lines) > 1 else ["", *lines]
     return {"title": title, "source": source, "source_detail": " ".join(more).strip("()")}
 

@@ -15,7 +15,10 @@ from lexhouse.etl.text.wrapping import is_wrapped, unwrapped
 _STATED_DATES = {"extensive_search": False, "original_date": True}  # no guess from a year in the footer
 # Exports in a kind of file that their readers do not take, with the kind to download instead.
 _EXPORTS = {
-    "Nexis": ([r"(?i)\b(load-date|length):\s", r"(?m)End of Document$|^ *\d+ of \d+ DOCUMENTS"], "Word (DOCX)"),
+    "Nexis": (
+        [r"(?i)\b(load-date|length):\s", r"(?m)\bEnd of Document\b|^ *\d+ of \d+ DOCUMENTS"],
+        "Word (DOCX)",
+    ),
     "Factiva": ([r"\bDo[ck]ument\w? \w{8}\d{8}[a-z0-9]{9}\b"], "HTML or RTF"),
     "ProQuest": ([r"ProQuest document (ID:|link)"], "text (TXT)"),
 }

@@ -162,8 +162,9 @@ def _plain_row(number: int, lines: list[str], body: range | None) -> Row:
         notice -= 1
         fields["stated_language"] = details[notice]
     add_field(fields, "edition", "; ".join(details[:notice]))
-    add_field(fields, "publisher", " ".join(lines[body.stop :]))
-    return article_row(number, fields, lines[body.start : body.stop])
+    end = max(body.stop, len(lines) - 1)  # a note on the author may follow the marked paragraphs
+    add_field(fields, "publisher", " ".join(lines[end:]))
+    return article_row(number, fields, lines[body.start : end])
 
 
 def _above_length(lines: list[str], is_marked: bool) -> Fields:
@@ -181,7 +182,7 @@ def _above_length(lines: list[str], is_marked: bool) -> Fields:
     below = lines[title + 1 :]
     authors = [line for line in below if (isinstance(line, _Author) if is_marked else is_byline(line))]
     if not authors and not is_marked:
-        authors = [line for line in below[:1] if line.istitle()]
+        authors = [line for line in below[:1] if line.istitle() and " " in line]
     add_field(fields, "author", "".join(authors[:1]))
     add_field(fields, "credit", "; ".join(line for line in below if line not in authors[:1]))
     return fields
