@@ -4,6 +4,9 @@ import io
 import zipfile
 from html import escape
 
+from lexhouse.etl.options import Loading
+from lexhouse.etl.readers.articles import article_readers
+
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 
 
@@ -70,3 +73,10 @@ def pdf(pages):
 
 def facts(article):
     return article.source, str(article.published), article.title, article.text
+
+
+def remarks(path):
+    """What a load would say of how it read the file."""
+    (reader,) = article_readers([path], Loading())
+    list(reader.format.rows(reader.file))
+    return ", ".join(sorted(reader.file.remarks))

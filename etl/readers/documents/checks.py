@@ -5,15 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
-from weakref import WeakKeyDictionary
 
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.readers.files import InputFile
-from lexhouse.runtime.messages import note
 
 MAX_DOCUMENT = 512 * 2**20  # bytes, unpacked
 MAX_TABLE = 2 * 2**30
-_said: WeakKeyDictionary[InputFile, set[str]] = WeakKeyDictionary()
 
 
 def whole(file: InputFile, limit: int | None = None) -> bytes:
@@ -49,6 +46,11 @@ def as_damage(file: InputFile, kind: str) -> Iterator[None]:
             yield
     except LexhouseError:
         raise
+    except UnicodeError as error:
+        raise LexhouseError(
+            f"{file.name} is damaged, or its text is not in the encoding that it states ({error}). "
+            "Give `load` the right one with --encoding."
+        ) from error
     except Exception as error:
         raise damaged(file, kind, str(error) or type(error).__name__) from error
 
@@ -60,16 +62,9 @@ def cut_short(file: InputFile, sign: str) -> LexhouseError:
 def library(name: str, file: InputFile) -> ModuleType:
     """A library of the extra `formats`."""
     try:
-        return import_module(name)
+        with warnings.catch_warnings(action="ignore"):  # of a network library that is never used
+            return import_module(name)
     except ImportError:
         raise LexhouseError(
             f'Reading {file.name} needs {name}. In the lexhouse folder: pip install ".[formats]"'
         ) from None
-
-
-def note_once(file: InputFile, message: str) -> None:
-    """A load reads a file more than once."""
-    said = _said.setdefault(file, set())
-    if message not in said:
-        said.add(message)
-        note(f"{file.name}: {message}")

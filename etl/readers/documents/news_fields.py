@@ -109,3 +109,8 @@ def miscount(stated: int, found: int) -> Row:
     """A bad row rather than an error, since users also delete articles on purpose."""
     fault = f"the export states that it has {counted(stated, 'article')}, but it has {found:,}."
     return Row(found + 1, {}, fault=f"{fault} Download it again, unless you removed some yourself.")
+
+
+def part_of_search(total: int) -> str:
+    """The remark on a file with fewer articles than were found, as any one download of a large search has."""
+    return f"as a part of a search that found {total:,} articles"

@@ -12,6 +12,7 @@ from lexhouse.etl.readers.documents.news_fields import (
     date_of,
     is_copyright,
     miscount,
+    part_of_search,
     year_of,
 )
 from lexhouse.etl.readers.documents.nexis_fields import (
@@ -39,7 +40,7 @@ def is_numbered(lines: list[str]) -> bool:
     if any(line.startswith(("Download Request:", "Print Request:")) for line in lines[:3]):
         return True
     starts = (at for at, line in enumerate(lines) if START.fullmatch(line))
-    return any(any(map(date_of, lines[at + 1 : at + 7])) for at in starts)
+    return any(lines[at].endswith("DOCUMENTS") or any(map(date_of, lines[at + 1 : at + 7])) for at in starts)
 
 
 def numbered_rows(file: InputFile) -> Iterator[Row]:
@@ -66,7 +67,7 @@ def numbered_rows(file: InputFile) -> Iterator[Row]:
     if stated is None and numbers[0] == 1 and total <= _ONE_DOWNLOAD and len(numbers) % 25:
         stated = total
     if stated is None and len(numbers) < total:
-        checks.note_once(file, f"it has {len(numbers):,} of the {total:,} articles that the search found.")
+        file.remarks.add(part_of_search(total))
     if stated is not None and len(numbers) < stated:
         yield miscount(stated, len(numbers))
 

@@ -16,8 +16,8 @@ _EDGE = 3  # lines at the top and at the foot of a page that may be running head
 _FEW = 80  # characters, which a scanner's stamp or a page number may put on a scanned page
 
 
-def pdf_text(file: InputFile) -> str:
-    """A line for each paragraph, with split words whole."""
+def pdf_pages(file: InputFile) -> list[list[str]]:
+    """Each page's lines. A file whose pages are mostly pictures is refused."""
     pages, scanned = _pages(file)
     if scanned * 2 > len(pages):
         raise LexhouseError(
@@ -25,9 +25,12 @@ def pdf_text(file: InputFile) -> str:
             "Run it through text recognition (OCR) first, for example with ocrmypdf."
         )
     if scanned:
-        checks.note_once(
-            file, f"{counted(scanned, 'page')} of {len(pages):,} had a picture and hardly any text."
-        )
+        file.remarks.add(f"without the text of {counted(scanned, 'scanned page')} of {file.name}")
+    return pages
+
+
+def running_text(pages: list[list[str]]) -> str:
+    """A line for each paragraph, with split words whole."""
     return unwrapped("\n".join(line for page in _without_running_heads(pages) for line in page))
 
 

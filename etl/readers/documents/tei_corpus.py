@@ -35,6 +35,7 @@ def rows_of_parts(file: InputFile, rows: Callable[[InputFile], Iterator[Row]]) -
         if part is None:
             yield Row(number, {"file": path}, fault=f"it includes {path}, which is not there.")
         else:
+            part.remarks = file.remarks
             yield from rows(part)
         file.done = partial(truediv, number, len(parts))
 

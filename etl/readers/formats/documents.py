@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.readers.documents import checks, web_pages
 from lexhouse.etl.readers.documents.paragraphs import Gathered, kind_of, paragraphs
-from lexhouse.etl.readers.documents.pdf import pdf_text
+from lexhouse.etl.readers.documents.pdf import pdf_pages, running_text
 from lexhouse.etl.readers.files import InputFile
 from lexhouse.etl.readers.formats import Reader
 from lexhouse.etl.readers.rows import Row
 from lexhouse.etl.text.wrapping import is_wrapped, unwrapped
 
 _STATED_DATES = {"extensive_search": False, "original_date": True}  # no guess from a year in the footer
+_BESIDE_A_PAGE = re.compile(r"(_files?|-Dateien|_fichiers|_archivos|_bestanden|_soubory)/")
 # Exports in a kind of file that their readers do not take, with the kind to download instead.
 _EXPORTS = {
     "Nexis": (
@@ -29,12 +30,15 @@ def word_processor_rows(file: InputFile) -> Iterator[Row]:
     for paragraph in paragraphs(file):
         found.add(paragraph.strip())
     text = "\n".join(found)
+    _refuse_export(file, text)
     # Text that was pasted from a PDF has a paragraph for each line.
-    yield _row(file, unwrapped(text) if is_wrapped(text) else "\n\n".join(filter(None, found)))
+    yield Row(1, {"text": unwrapped(text) if is_wrapped(text) else "\n\n".join(filter(None, found))})
 
 
 def pdf_rows(file: InputFile) -> Iterator[Row]:
-    yield _row(file, pdf_text(file))
+    pages = pdf_pages(file)
+    _refuse_export(file, "\n".join(map("\n".join, pages)))
+    yield Row(1, {"text": running_text(pages)})
 
 
 def page_rows(file: InputFile) -> Iterator[Row]:
@@ -54,9 +58,9 @@ def page_rows(file: InputFile) -> Iterator[Row]:
     yield Row(1, fields | {"site": found.sitename, "text": "\n\n".join(body)})
 
 
-def _row(file: InputFile, text: str) -> Row:
-    _refuse_export(file, text)
-    return Row(1, {"text": text})
+def _is_page(file: InputFile) -> bool:
+    """Not the frames and advertisements that a browser saves in a folder beside a page."""
+    return not _BESIDE_A_PAGE.search(file.inside or "")
 
 
 def _refuse_export(file: InputFile, text: str) -> None:
@@ -75,6 +79,6 @@ READERS = [
         ((".docx", ".odt", ".rtf"), word_processor_rows, None),
         ((".doc",), word_processor_rows, lambda file: not file.folder or kind_of(file) is not None),
         ((".pdf",), pdf_rows, None),
-        (web_pages.ENDINGS, page_rows, None),
+        (web_pages.ENDINGS, page_rows, _is_page),
     )
 ]

@@ -16,6 +16,7 @@ from lexhouse.etl.readers.documents.news_fields import (
     is_byline,
     is_copyright,
     language_of,
+    part_of_search,
 )
 from lexhouse.etl.readers.documents.paragraphs import (
     ENDINGS,
@@ -60,7 +61,7 @@ def factiva_rows(file: InputFile) -> Iterator[Row]:
     # The search summary ends with the number found and a time. A download holds at most 100 of them.
     found = [match[1] for line in after[-6:] if (match := re.fullmatch(r"(?:\D+\t)?(\d[\d.,]{0,9})", line))]
     if found and (total := int(re.sub(r"\D", "", found[-1]))) > number:
-        checks.note_once(file, f"it has {number:,} of the {total:,} articles that the search found.")
+        file.remarks.add(part_of_search(total))
 
 
 _Article = tuple[list[str], range | None, str | None]  # its lines; which are the text, if known; its language
@@ -119,7 +120,7 @@ def _is_factiva(file: InputFile) -> bool:
 
 
 def _is_coded(lines: Iterable[str]) -> bool:
-    return {"PD", "SN"} <= {match[1] for line in lines if (match := _CODE.match(line))}
+    return {"WC", "PD", "SN"} <= {match[1] for line in lines if (match := _CODE.match(line))}
 
 
 def _coded_row(number: int, lines: list[str]) -> Row:

@@ -28,7 +28,10 @@ from lexhouse.etl.readers.rows import Row
 
 Fields = dict[str, str]
 
-_FORMS = (".ana.xml", ".conllu", ".vert", ".xml", ".txt")  # of one sitting; the richest first
+# The forms of one sitting, the richest first, with the endings of their folders in a release.
+_FORMS = {".ana.xml": ".TEI.ana", ".conllu": ".conllu", ".vert": ".vert", ".xml": ".TEI", ".txt": ".txt"}
+# A parliament with several languages also has a CoNLL-U file for each.
+_SPLIT_BY = ("ca", "es", "eu", "fi", "fr", "gl", "nl", "ru", "sv", "uk")
 _TABLES = ("-meta-en.tsv", "-meta.tsv")
 # Any other column keeps its name, less "speaker_". A sitting's title is not one of its speeches' words.
 _RENAMED = {"speaker_name": "speaker", "speaker_id": "speaker_id", "body": "chamber", "house": "chamber"}
@@ -56,7 +59,13 @@ def _speech(row: Row, file: InputFile, given: Fields) -> Row:
 
 
 def _stem(file: InputFile) -> str:
-    return file.plain_name.stem.removesuffix(".ana")
+    """The sitting's name."""
+    return file.plain_name.stem.removesuffix(".ana").removesuffix(f"-{_language_in_name(file)}")
+
+
+def _language_in_name(file: InputFile) -> str | None:
+    last = file.plain_name.stem.rpartition("-")[2]
+    return last if file.ending == ".conllu" and last in _SPLIT_BY else None
 
 
 def _tables(file: InputFile) -> list[InputFile]:
@@ -80,14 +89,17 @@ def _table_of(file: InputFile) -> dict[str, Fields]:
 def _joined(file: InputFile, rows: Iterator[Row]) -> Iterator[Row]:
     """Each speech with its row of the table, which must list just these speeches."""
     table, number = _table_of(file), 0
-    missing = dict.fromkeys(table)
+    lang = _language_in_name(file)
+    missing = dict.fromkeys(() if lang else table)
     if not table:
-        checks.note_once(file, f"without {_stem(file)}-meta.tsv beside it, its speeches have no speakers.")
+        file.remarks.add("with no speakers where a sitting has no -meta.tsv beside it")
     for row in rows:
         number, speech = row.number, row.fields.get("id", "")
         missing.pop(speech, None)
         if table and speech not in table:
             row.fault = row.fault or f'the table of this sitting has no speech "{speech[:100]}".'
+        if lang:
+            row.fields["lang"] = lang
         yield _speech(row, file, table.get(speech) or _date_in_name(file))
     # A speech of notes alone has no sentences, so only the last one's absence shows that CoNLL-U is cut short.
     if missing and (file.ending == ".txt" or next(reversed(table)) in missing):
@@ -136,9 +148,7 @@ def _sitting_rows(file: InputFile) -> Iterator[Row]:
                 speakers = own if own.people else _speakers_of(file)
                 table = {} if speakers.people else _table_of(file)
                 if not speakers.people and not table:
-                    checks.note_once(
-                        file, "no list of people (listPerson) was found, so speeches have no party."
-                    )
+                    file.remarks.add("with no party, since the corpus's -listPerson.xml is not there")
             number += 1
             speech, who = element.get(XML_ID, ""), element.get("who", "").lstrip("#")
             role = next((_ROLES[each] for each in element.get("ana", "").split() if each in _ROLES), "")
@@ -203,7 +213,7 @@ def _speakers_of(file: InputFile) -> Speakers:
                     speakers = _read_speakers(_Lists(filter(None, lists)))
                     if speakers.people:
                         if not speakers.organisations:
-                            checks.note_once(file, f"without {name}-listOrg.xml, speeches have no party.")
+                            file.remarks.add(f"with no party, since {name}-listOrg.xml is not there")
                         return speakers
     return Speakers()
 
@@ -218,12 +228,17 @@ def _read_speakers(lists: _Lists) -> Speakers:
 
 def _companions(file: InputFile) -> list[InputFile]:
     """Its tables, the poorer forms of the same sitting, and the corpus's description."""
-    form = next((form for form in _FORMS if file.plain_name.name.lower().endswith(form)), _FORMS[-1])
-    endings = [*_FORMS[_FORMS.index(form) + 1 :], *_TABLES, "-ana-meta-en.tsv", "-ana-meta.tsv"]
-    names = [_stem(file) + ending for ending in endings]
-    if corpus := _CORPUS.match(file.plain_name.name):
-        readmes = ("00README.txt", "README.txt", f"README-{corpus[0][10:]}.txt")
-        names += [folder + name for folder in ("", "../") for name in readmes]
+    stem, forms = _stem(file), list(_FORMS)
+    own = next((form for form in forms if file.plain_name.name.lower().endswith(form)), forms[-1])
+    poorer = forms[forms.index(own) + 1 :]
+    names = [stem + ending for ending in (*poorer, *_TABLES, "-ana-meta-en.tsv", "-ana-meta.tsv")]
+    if corpus := _CORPUS.match(stem):
+        year = file.location.parent.name
+        beside = {form: ("", f"../../{corpus[0]}{folder}/{year}/") for form, folder in _FORMS.items()}
+        names += [beside[form][1] + stem + form for form in poorer]
+        if own in forms[:2] and not _language_in_name(file):
+            names += [f"{folder}{stem}-{lang}.conllu" for folder in beside[".conllu"] for lang in _SPLIT_BY]
+        names += [folder + name for folder in ("", "../") for name in ("00README.txt", "README.txt")]
     parts = parts_of(file).values() if file.ending == ".xml" else ()
     return list(filter(None, [*map(file.sibling, names), *parts]))
 

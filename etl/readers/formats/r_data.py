@@ -34,7 +34,7 @@ def r_rows(file: InputFile) -> Iterator[Row]:
     if not chosen:
         raise LexhouseError(f"{file.name} holds no data frame. Make one in R, and save it with saveRDS().")
     if others := [name for name in frames if name not in chosen]:
-        checks.note_once(file, f"no text column in the data frames {', '.join(others)}.")
+        file.remarks.add(f"no text column in the data frames {', '.join(others)}")
     for name in chosen:
         table = {"table": name} if len(chosen) > 1 else {}
         for number, cells in enumerate(zip(*frames[name].values(), strict=True), 1):
@@ -78,7 +78,7 @@ def _attribute(of: _Object, name: str, encoding: str) -> list[Any]:
 
 def _frame(frame: _Object, encoding: str) -> _Frame:
     """A column that is itself a data frame gives columns named as R prints them, such as user.name."""
-    columns = {}
+    columns: _Frame = {}
     for name, column in zip(_attribute(frame, "names", encoding), frame.value, strict=True):
         if "data.frame" in _attribute(column, "class", encoding):
             columns |= {f"{name}.{inner}": cells for inner, cells in _frame(column, encoding).items()}

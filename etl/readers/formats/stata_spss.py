@@ -1,6 +1,9 @@
 """The tables of Stata and SPSS, with dates as dates and labelled values as their labels."""
 
+import subprocess
+import sys
 from collections.abc import Iterator
+from functools import lru_cache
 from io import BytesIO
 from typing import Any
 
@@ -12,6 +15,18 @@ from lexhouse.etl.readers.files import InputFile
 from lexhouse.etl.readers.formats import Reader
 from lexhouse.etl.readers.rows import Row
 
+_MAX_SPSS = 8 * checks.MAX_TABLE  # SPSS pads every text to the width of its column
+_TOO_LARGE = 9
+_READ_SPSS = f"""
+import io, pickle, sys, pyreadstat
+content, limit, encoding = sys.stdin.buffer.read(), int(sys.argv[1]), sys.argv[2] or None
+_, about = pyreadstat.read_sav(io.BytesIO(content), metadataonly=True, encoding=encoding)
+if (about.number_rows or 0) * sum(about.variable_storage_width.values()) > limit:
+    sys.exit({_TOO_LARGE})
+frame, _ = pyreadstat.read_sav(io.BytesIO(content), apply_value_formats=True, encoding=encoding)
+pickle.dump(frame, sys.stdout.buffer)
+"""
+
 
 def stata_rows(file: InputFile) -> Iterator[Row]:
     content = checks.whole(file, checks.MAX_TABLE)
@@ -21,16 +36,21 @@ def stata_rows(file: InputFile) -> Iterator[Row]:
 
 
 def spss_rows(file: InputFile) -> Iterator[Row]:
-    pyreadstat = checks.library("pyreadstat", file)
-    content = checks.whole(file, checks.MAX_TABLE)
-    with checks.as_damage(file, "an SPSS file"):
-        _, about = pyreadstat.read_sav(BytesIO(content), metadataonly=True)
-        if (about.number_rows or 0) * sum(about.variable_storage_width.values()) > 8 * checks.MAX_TABLE:
-            raise checks.too_large(file, 8 * checks.MAX_TABLE)
-        frame, _ = pyreadstat.read_sav(
-            BytesIO(content), apply_value_formats=True, encoding=file.options.encoding
-        )
-    return _rows(frame)
+    return _rows(_spss_frame(file))
+
+
+@lru_cache(1)
+def _spss_frame(file: InputFile) -> pd.DataFrame:
+    """Read in a process of its own, since the library's C code crashes on some damaged files."""
+    checks.library("pyreadstat", file)
+    program = [sys.executable, "-P", "-c", _READ_SPSS, str(_MAX_SPSS), file.options.encoding or ""]
+    done = subprocess.run(program, input=checks.whole(file, checks.MAX_TABLE), capture_output=True)
+    if done.returncode == _TOO_LARGE:
+        raise checks.too_large(file, _MAX_SPSS)
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2].partition(": ")[2]
+        raise checks.damaged(file, "an SPSS file", cause or "it cannot be read")
+    return pd.read_pickle(BytesIO(done.stdout))  # written by the program above, not taken from the file
 
 
 def _rows(frame: pd.DataFrame) -> Iterator[Row]:

@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from export_files import docx, docx_of, facts, odt_of, pdf, rtf
+from export_files import docx, docx_of, facts, odt_of, pdf, remarks, rtf
 from hypothesis import given
 from hypothesis import strategies as st
 from reading import read, saved, texts
@@ -46,6 +46,8 @@ def test_documents_in_subfolders_have_them_as_sources():
     for party, name in (("left", "a.docx"), ("right", "a.pdf")):
         Path("all", party).mkdir(parents=True)
         saved(f"all/{party}/{name}", FILES[name])
+    Path("all/left/a_files").mkdir()
+    saved("all/left/a_files/advert.html", PAGE)
     assert [(each.source, each.external_id) for each in read("all")] == [
         ("left", "a.docx"),
         ("right", "a.pdf"),
@@ -63,7 +65,8 @@ def test_word_text_is_what_the_page_shows():
 
 def test_opendocument_text_leaves_out_notes_and_deletions():
     body = "<t:tracked-changes><t:p>old</t:p></t:tracked-changes><t:h>Roads</t:h>"
-    body += "<t:p>A<t:s/><t:span>new</t:span><t:note><t:note-citation>1</t:note-citation><t:p>See</t:p></t:note> road</t:p>"
+    note = "<t:note><t:note-citation>1</t:note-citation><t:p>See</t:p></t:note>"
+    body += f"<t:p>A<t:s/><t:span>new</t:span>{note} road</t:p>"
     assert texts("a.odt", odt_of(body)) == ["Roads\n\nA new road"]
 
 
@@ -80,11 +83,11 @@ def test_a_pdf_loses_its_running_heads_and_page_numbers():
     assert texts("a.pdf", pdf(pages)) == [SENTENCE]
 
 
-def test_a_scanned_pdf_is_refused_as_such_and_a_few_scanned_pages_are_noted(capsys):
+def test_a_scanned_pdf_is_refused_as_such_and_a_few_scanned_pages_are_noted():
     with pytest.raises(LexhouseError, match="scanned PDF"):
         read(saved("a.pdf", pdf([None, None, LINES])))
     assert texts("b.pdf", pdf([None, LINES])) == [SENTENCE]
-    assert "1 page of 2" in capsys.readouterr().err
+    assert "1 scanned page of b.pdf" in remarks("b.pdf")
 
 
 def test_an_export_as_pdf_is_not_taken_for_one_text():

@@ -1,5 +1,5 @@
 import pytest
-from export_files import facts, rtf
+from export_files import facts, remarks, rtf
 from hypothesis import given
 from hypothesis import strategies as st
 from reading import read, saved
@@ -40,7 +40,7 @@ def paragraphs(length, day, lang, document):
 
 
 @pytest.mark.parametrize(("length", "day", "lang", "document"), LANGUAGES)
-def test_html_is_read_in_any_interface_language(length, day, lang, document, capsys):
+def test_html_is_read_in_any_interface_language(length, day, lang, document):
     top = '<div>Local</div><div id="hd"><b>Bridge is approved</b></div><div class="author">Ann Lee</div>'
     lines = "".join(f"<div>{line}</div>" for line in details(length, day, lang))
     body = "".join(f'<p class="articleParagraph enarticleParagraph">{each} </p>' for each in TEXT)
@@ -54,7 +54,7 @@ def test_html_is_read_in_any_interface_language(length, day, lang, document, cap
         "Ann Lee",
         "Local",
     )
-    assert "2 of the 140 articles" in capsys.readouterr().err
+    assert "found 140 articles" in remarks("a.html")
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

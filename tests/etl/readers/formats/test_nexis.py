@@ -1,7 +1,7 @@
 from html import escape
 
 import pytest
-from export_files import docx, facts, rtf, zipped
+from export_files import docx, facts, remarks, rtf, zipped
 from hypothesis import given
 from hypothesis import strategies as st
 from reading import read, saved
@@ -143,9 +143,9 @@ def test_the_count_is_the_covers_and_not_that_of_the_whole_search():
         read(saved("c.html", page(articles, '<META DOCUMENTS="5">')))
 
 
-def test_a_part_of_a_search_without_a_cover_is_loaded_with_a_note(capsys):
-    assert len(read(saved("a.txt", txt(numbered((501, 502), total=3000))))) == 2
-    assert capsys.readouterr().err.count("2 of the 3,000 articles") == 1
+def test_a_part_of_a_search_without_a_cover_is_loaded_with_a_remark():
+    name = saved("a.txt", txt(numbered((501, 502), total=3000)))
+    assert (len(read(name)), remarks(name)) == (2, "as a part of a search that found 3,000 articles")
 
 
 def test_a_text_file_that_is_cut_anywhere_before_its_last_text_ends_is_refused():

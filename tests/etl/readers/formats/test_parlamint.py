@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from export_files import remarks
 from reading import read, saved
 
 from lexhouse.errors import LexhouseError
@@ -75,7 +76,8 @@ def sitting(first, second):
     return f"""<TEI {NS} xml:id="{SITTING}"><teiHeader>{header}</teiHeader><text><body><div>
     <note type="speaker">PRESIDENTE</note><u who="#RossiAnna" ana="#chair" xml:id="{SITTING}.u1">
     <seg>{first}<kinesic><desc>Applausi</desc></kinesic></seg></u>
-    <u who="#NeriUgo" ana="#regular topic:other" xml:id="{SITTING}.u2"><seg>{second}</seg></u></div></body></text></TEI>"""
+    <u who="#NeriUgo" ana="#regular topic:other" xml:id="{SITTING}.u2"><seg>{second}</seg></u>
+    </div></body></text></TEI>"""
 
 
 def conllu(*words):
@@ -166,6 +168,17 @@ def test_a_sitting_in_all_its_forms_is_loaded_once_with_its_lemmas():
     assert [speech.tagged is not None for speech in read(corpus(*FORMS), lang="it")] == [True, True]
 
 
+def test_a_release_with_a_folder_for_each_form_is_loaded_once():
+    corpus(*FORMS)
+    saved(f"IT/2020/{SITTING}-fr.conllu", FORMS[".conllu"])
+    for form in (".conllu", ".vert", ".txt"):
+        Path(f"all/ParlaMint-IT{form}/2020").mkdir(parents=True)
+        saved(f"all/ParlaMint-IT{form}/00README.txt", "About this corpus")
+        for path in [*Path("IT/2020").glob(f"*{form}"), *Path("IT/2020").glob("*.tsv")]:
+            shutil.copy(path, f"all/ParlaMint-IT{form}/2020")
+    assert speeches("all") == speeches(shutil.make_archive("packed", "gztar", "all")) == EXPECTED
+
+
 def test_the_root_file_loads_its_sittings_with_the_affiliations_of_their_day():
     corpus(".xml")
     first, second = read("IT/ParlaMint-IT.xml", lang="it")
@@ -181,12 +194,12 @@ def test_speakers_come_from_the_table_or_from_an_older_root_file_if_there_are_no
     assert speeches("IT") == EXPECTED
 
 
-def test_a_sitting_by_itself_has_speakers_ids_and_a_note(capsys):
+def test_a_sitting_by_itself_has_speakers_ids_and_a_remark():
     assert [each[3:5] for each in speeches(saved("a.xml", FORMS[".xml"]))] == [
         ("RossiAnna", None),
         ("NeriUgo", None),
     ]
-    assert "no party" in capsys.readouterr().err
+    assert "no party" in remarks("a.xml")
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -17,7 +17,7 @@ LABELS = [
 ]
 
 
-def export(labels=LABELS[0], text="\n \n".join(TEXT), stated=2):
+def export(labels=LABELS[0], text=f"{TEXT[0]}\n \n{TEXT[1]}", stated=2):
     author, body, source, day, key = labels.split("|")
     fields = [f"{author}: Lee, Ann", "https://example.org/docview/1", "Abstract: None available."]
     fields += [
