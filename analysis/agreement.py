@@ -51,7 +51,9 @@ def agreement(session: Session, scheme: str | None) -> pd.DataFrame:
         "select distinct scheme, coder, article_id, position, code from codes where article_id is not null"
     )
     if codes.empty:
-        raise LexhouseError("No line has a code yet. Code some in `lexhouse serve`, or use `lexhouse codes import`.")
+        raise LexhouseError(
+            "No line has a code yet. Code some in `lexhouse serve`, or use `lexhouse codes import`."
+        )
     by_scheme = {str(name): rows for name, rows in codes.groupby("scheme")}
     chosen = [name for name in by_scheme if scheme is None or name.casefold() == scheme.casefold()]
     if not chosen:

@@ -44,10 +44,12 @@ def import_codes(
         known = codes.schemes(session)
     found = list(_codes(files[0], scheme, coder, known))
     if not found:
-        raise LexhouseError(f"{files[0].name} has no line with a code. Fill in its column \"code\".")
+        raise LexhouseError(f'{files[0].name} has no line with a code. Fill in its column "code".')
     with database.write() as session:
         stored = codes.store(session, found, may_change=replace)
-        runs.record(session, "codes import", {"file": str(path), "scheme": scheme, "coder": coder, "replace": replace})
+        runs.record(
+            session, "codes import", {"file": str(path), "scheme": scheme, "coder": coder, "replace": replace}
+        )
     tally = Counter((code.scheme, code.coder, outcome) for code, outcome in stored)
     outcomes = ["added", "changed", "already_there"]
     rows = [[*who, *(tally[*who, each] for each in outcomes)] for who in sorted({key[:2] for key in tally})]
@@ -56,7 +58,9 @@ def import_codes(
 
 def _roles(headings: Sequence[str]) -> dict[str, str]:
     by_folded = {folded(each): each for each in reversed(headings)}
-    found = {role: [by_folded[name] for name in names if name in by_folded] for role, names in HEADINGS.items()}
+    found = {
+        role: [by_folded[name] for name in names if name in by_folded] for role, names in HEADINGS.items()
+    }
     return {role: names[0] for role, names in found.items() if names}
 
 
@@ -88,7 +92,9 @@ def _sheets(file: InputFile) -> dict[str, list[Row]]:
     return with_lines
 
 
-def _codes(file: InputFile, scheme: str | None, coder: str | None, known_schemes: list[str]) -> Iterator[Code]:
+def _codes(
+    file: InputFile, scheme: str | None, coder: str | None, known_schemes: list[str]
+) -> Iterator[Code]:
     sheets, uncoded = _sheets(file), 0
     for sheet, rows in sheets.items():
         place = f'{file.name}, sheet "{sheet}"' if len(sheets) > 1 else file.name
@@ -101,7 +107,11 @@ def _codes(file: InputFile, scheme: str | None, coder: str | None, known_schemes
             if row.fault:
                 raise LexhouseError(f"{origin}: {row.fault} Nothing was imported.")
             cells = {role: _text(row.fields.get(heading)) for role, heading in roles.items()}
-            labels = {owner: label for owner, heading in columns.items() if (label := _text(row.fields.get(heading)))}
+            labels = {
+                owner: label
+                for owner, heading in columns.items()
+                if (label := _text(row.fields.get(heading)))
+            }
             uncoded += not labels
             for owner, label in labels.items():
                 yield Code(

@@ -60,7 +60,9 @@ class Tokens:
         before, words, after = map("".join, parts)
         offsets = self._offsets(before + words + after)
         nth = offsets.index(self._starts[first])
-        own = Anchor(self.source, self.external_id, self.digest, self.meta, before, words, after, nth, len(offsets))
+        own = Anchor(
+            self.source, self.external_id, self.digest, self.meta, before, words, after, nth, len(offsets)
+        )
         return json.dumps(asdict(own), ensure_ascii=False)
 
     def place(self, anchor: Anchor) -> tuple[int, int] | None:

@@ -103,7 +103,10 @@ def store(session: Session, given: Sequence[Code], may_change: bool) -> list[tup
     remove(session, [each.line for each in codes])
     session.insert("codes", rows)
     outcomes = {each.line: "changed" for each in changed}
-    return [(each, outcomes.get(each.line, "already_there" if each.line in earlier else "added")) for each in codes]
+    return [
+        (each, outcomes.get(each.line, "already_there" if each.line in earlier else "added"))
+        for each in codes
+    ]
 
 
 def _respelled(session: Session, codes: Sequence[Code]) -> Iterable[Code]:

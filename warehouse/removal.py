@@ -7,12 +7,13 @@ import pandas as pd
 from lexhouse.errors import LexhouseError, unknown
 from lexhouse.runtime.messages import counted
 from lexhouse.schema.definitions import kinds
-from lexhouse.warehouse import alignments, results, runs, subcorpora
+from lexhouse.warehouse import alignments, anchors, results, runs, subcorpora
 from lexhouse.warehouse.results import Result
 from lexhouse.warehouse.session import Session
 
 
 def delete_articles(session: Session, article_ids: Sequence[int]) -> None:
+    anchors.detach(session, article_ids)
     tables = ("articles", "tokens", "boilerplate_spans", "quoted_spans", "subcorpus_members")
     for table in tables if article_ids else ():
         session.execute(f"delete from {table} where article_id in (select unnest(?))", list(article_ids))

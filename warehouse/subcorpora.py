@@ -12,7 +12,7 @@ import duckdb
 
 from lexhouse.errors import LexhouseError, unknown
 from lexhouse.runtime.messages import counted, note
-from lexhouse.warehouse import runs
+from lexhouse.warehouse import anchors, runs
 from lexhouse.warehouse.results import refresh_staleness
 from lexhouse.warehouse.session import Session, literal, quoted
 
@@ -118,7 +118,8 @@ def save(session: Session, name: str, condition: str, replace: bool) -> None:
 
 
 def refresh(session: Session) -> None:
-    """Bring saved subcorpora and the staleness of results up to date with the articles."""
+    """Bring saved subcorpora, codes and the staleness of results up to date with the articles."""
+    anchors.reattach(session)
     for name, condition in session.rows("select subcorpus, condition from subcorpora"):
         if session.value("select count(*) from articles where source = ?", name):
             raise LexhouseError(f'"{name}" is a saved subcorpus, so it cannot also be a source.')

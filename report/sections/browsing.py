@@ -25,8 +25,15 @@ def _article(session: Session, rows: DataFrame) -> list[str]:
     article = read_article(session, article_id, [] if position is None else [position])
     citation = article.citation
     lines = paragraphs(_marked(article.title) or cell(citation.title) or "(no title)")
-    facts = {"article_id": article_id, "source": citation.source, "date": citation.date, "id": citation.external_id}
-    lines += [f"  {cell(name)}: {cell(value)}" for name, value in [*facts.items(), *article.fields.items()] if value]
+    facts = {
+        "article_id": article_id,
+        "source": citation.source,
+        "date": citation.date,
+        "id": citation.external_id,
+    }
+    lines += [
+        f"  {cell(name)}: {cell(value)}" for name, value in [*facts.items(), *article.fields.items()] if value
+    ]
     for paragraph in article.paragraphs:
         lines += ["", *(line.lstrip() for line in paragraphs(_marked(paragraph)))]
     if any(each.is_boilerplate for line in [article.title, *article.paragraphs] for each in line):

@@ -10,7 +10,9 @@ from lexhouse.errors import LexhouseError
 from lexhouse.warehouse.session import Session
 
 # The date, no more exactly than it is known.
-DATE_TEXT = "left(published::varchar, case published_precision when 'year' then 4 when 'month' then 7 else 10 end)"
+DATE_TEXT = (
+    "left(published::varchar, case published_precision when 'year' then 4 when 'month' then 7 else 10 end)"
+)
 PERSON_FIELDS = ("speaker", "author", "byline")
 
 
@@ -61,7 +63,9 @@ class Article:
 
 def citations(session: Session, article_ids: Iterable[int]) -> dict[int, Citation]:
     """Of those articles that still exist, by id."""
-    grouped_by = session.column("select distinct settings ->> 'group_by' from runs where not is_dropped order by 1")
+    grouped_by = session.column(
+        "select distinct settings ->> 'group_by' from runs where not is_dropped order by 1"
+    )
     found = {}
     for article_id, source, date, title, external_id, meta in session.rows(
         f"""select article_id, source, {DATE_TEXT}, title, external_id, meta from articles
@@ -73,7 +77,9 @@ def citations(session: Session, article_ids: Iterable[int]) -> dict[int, Citatio
         people = [fields[name] for name in naming if fields.get(name) not in (None, source, date)]
         links = [fields.get("url"), fields.get("link"), external_id]
         url = next((each for each in links if each and each.startswith(("http://", "https://"))), None)
-        found[article_id] = Citation(article_id, source, list(dict.fromkeys(people)), date, title, external_id, url)
+        found[article_id] = Citation(
+            article_id, source, list(dict.fromkeys(people)), date, title, external_id, url
+        )
     return found
 
 
@@ -84,7 +90,9 @@ def find_article(session: Session, typed: str) -> int:
     if typed.isascii() and typed.isdigit() and len(typed) < 10:
         for own in session.column("select article_id from articles where article_id = ?", int(typed)):
             if others := [str(each) for each, _ in named if each != own]:
-                session.note_once(f'This is article {own}. "{typed}" is also the id in the file of article {others[0]}.')
+                session.note_once(
+                    f'This is article {own}. "{typed}" is also the id in the file of article {others[0]}.'
+                )
             return int(own)
     if len(named) > 1:
         choices = ", ".join(f"{each} ({source})" for each, source in named[:10])
