@@ -88,7 +88,7 @@ def test_codes_stay_on_their_words_through_compact_a_drop_and_reloads(two):
     assert coded_words(two) == [("river", "bank")]
 
     def corrected(text):
-        two.load(write_jsonl("new.jsonl", [STORY | {"text": text}]), lang="en", replace=True)
+        two.load(write_jsonl("new.jsonl", [STORY | {"text": text}]), lang="en", on_changed="replace")
         return coded_words(two)
 
     assert corrected("A bank failed. " + STORY["text"]) == [("river", "bank")]

@@ -99,7 +99,7 @@ def find_article(session: Session, typed: str) -> int:
         raise LexhouseError(f'Several articles have the id "{typed}". Name one by its article_id: {choices}.')
     if not named:
         raise LexhouseError(
-            f'There is no article "{typed}". Give an article_id, as `lexhouse kwic` prints it, or the id from your file.'
+            f'There is no article "{typed}". Give an article_id, as `kwic` prints it, or the id in your file.'
         )
     return int(named[0][0])
 
