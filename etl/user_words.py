@@ -1,21 +1,14 @@
 """Words that users type or list, cut as the corpus's own text is."""
 
-import re
 from pathlib import Path
 
-from lexhouse.etl.text.tokenizer import is_punctuation, split_text, words_of
+from lexhouse.etl.text.tokenizer import is_punctuation, split_text
 from lexhouse.warehouse.session import Session
 
 
 def main_language(session: Session, subcorpus: str | None = None) -> str:
     query = "select mode(lang) from articles semi join members(?) using (article_id)"
     return session.value(query, subcorpus) or "en"
-
-
-def alternatives(session: Session, query: str) -> list[tuple[str, ...]]:
-    """The sequences of words that a query stands for: one for each side of an OR and language of the corpus."""
-    langs = session.column("select distinct lang from forms") or ["en"]
-    return sorted({tuple(words_of(each, lang)) for each in re.split(r"\s+OR\s+", query) for lang in langs})
 
 
 def terms(session: Session, query: str) -> list[str]:

@@ -89,7 +89,8 @@ class CorpusVerbs(Verbs):
 
     def kwic(
         self, query: str, *, subcorpus: str | None = None, width: int = 8, unit: str = Words.unit,
-        sample: int | None = None, sort: str | None = None, seed: int = SkipGram.seed, arrow: bool = False,
+        voice: str = "all", sample: int | None = None, sort: str | None = None, seed: int = SkipGram.seed,
+        arrow: bool = False,
     ) -> DataFrame | Table:  # fmt: skip
         """Show a word or phrase in context.
 
@@ -98,6 +99,7 @@ class CorpusVerbs(Verbs):
             subcorpus: A source, field=value or saved subcorpus. Default: everything.
             width: Tokens on each side.
             unit: What to match.
+            voice: Keep only hits inside quotation marks (quoted), or outside them (own).
             sample: Show this many lines, drawn at random.
             sort: Sort by the words on this side: left or right.
             seed: Seed of the sample.
@@ -106,13 +108,12 @@ class CorpusVerbs(Verbs):
         Example:
             lexhouse kwic "illegal immigra*" --in foxnews.com --sample 20
         """
-        from lexhouse.etl.user_words import alternatives
         from lexhouse.warehouse.queries.concordance import kwic
 
         with self._reading() as session:
             return kwic(
-                session, alternatives(session, query), subcorpus,
-                width=width, unit=Words(unit).unit, sample=sample, sort=sort, seed=seed, arrow=arrow,
+                session, query, subcorpus, width=width, unit=Words(unit).unit,
+                voice=voice, sample=sample, sort=sort, seed=seed, arrow=arrow,
             )  # fmt: skip
 
     def sql(self, query: str, *, write: bool = False, arrow: bool = False) -> DataFrame | Table:

@@ -41,5 +41,42 @@ union all select field || '=' || value, article_id from article_fields;
 -- Only the branch that can hold the name is read, so that a source does not pay for parsing `meta`.
 create macro members(subcorpus) as table
 select a.article_id from articles a where subcorpus is null or a.source = subcorpus
-union select m.article_id from subcorpus_members m where m.subcorpus = subcorpus
-union select s.article_id from subcorpus_articles s where contains(subcorpus, '=') and s.subcorpus = subcorpus;
+union select _article from subcorpus_members _m(_name, _article) where _name = subcorpus
+union select _article from subcorpus_articles _s(_name, _article) where contains(subcorpus, '=') and _name = subcorpus;
+
+-- A word as it is stored, from the way that it is typed. Python's `lower` differs from DuckDB's for İ and a last Σ.
+create macro plain_word(typed) as regexp_replace(
+    lower(replace(replace(replace(translate(nfc_normalize(typed), '’‐‑' || chr(173), '''--'),
+        'ﬁ', 'fi'), 'ﬂ', 'fl'), 'İ', 'i' || chr(775))),
+    '(\pL)σ([^\pL*]|$)', '\1ς\2', 'g');
+
+-- A macro refuses what it does not understand by ending in `union all select _no, _no::varchar, … from
+-- refusal(problem)`, with `_no` in every column. That adds no row, and raises `problem` unless it is null. A check
+-- inside a join or a filter would not do: DuckDB skips it once it knows that the answer is empty.
+create macro refusal(problem) as table
+select _no from (select case when _problem is not null then error(_problem) end::integer as _no
+                 from (select problem as _problem))
+where _no is not null;
+
+-- Each `…_problem` is a message for `refusal`, or null where all is well.
+create macro choice_problem(what, given, known) as (
+    select case when not coalesce(list_contains(_known, _given), false) then concat(
+        'There is no ', what, ' "', _given, '". ',
+        case when len(_known) > 20 then 'Choose from: ' || array_to_string(_known[:20], ', ') || ', …'
+             when len(_known) > 0 then 'Choose from: ' || array_to_string(_known, ', ') || '.'
+             else 'This warehouse has none.' end) end
+    from (select given::varchar as _given, known as _known));
+
+create macro width_problem(width, smallest) as
+case when width is null or width < smallest then concat('The width must be at least ', smallest, '.') end;
+
+-- `kind` is a kind of result, such as 'comparison'.
+create macro result_problem(kind, name) as choice_problem(kind, name, (
+    select list(_name order by _name)
+    from (select r.kind as _kind, r.name as _name from runs r where not r.is_dropped) where _kind = kind));
+
+create macro subcorpus_problem(subcorpus) as case when subcorpus is not null
+    and subcorpus not in (select s.subcorpus from subcorpora s)
+    and not exists (from members(subcorpus))
+    then concat('There is no source or subcorpus "', subcorpus, '". The name must be exact; ',
+                '`select distinct subcorpus from subcorpus_articles` lists them.') end;

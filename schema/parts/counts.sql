@@ -30,19 +30,30 @@ select part as source, word, n, per_million, articles from word_counts(null, 'fo
 --: Word counts in a subcorpus (null for everything): word, n, per_million, articles.
 create macro frequencies_in(subcorpus, unit := 'form') as table
 select c.word, c.n, c.per_million, c.articles from word_counts(subcorpus, unit, 'none') c
-order by c.n desc, c.word;
+union all select _no::varchar, _no, _no, _no
+from refusal(coalesce(subcorpus_problem(subcorpus), choice_problem('unit', unit, ['form', 'lemma'])))
+order by 2 desc, 1;
 
---: A word per day, week, month, quarter, year or decade: period, n, per_million, articles, words. Articles dated
---: less precisely than the period are left out.
+create macro period_names() as ['day', 'week', 'month', 'quarter', 'year', 'decade', 'century'];
+
+create macro period_name(period) as rtrim(lower(period), 's');
+
+--: The hits of a query per day, week, month, quarter, year or decade: period, n, per_million, articles, words.
+--: Articles dated less precisely than the period are left out.
 create macro timeline(word, period, subcorpus := null, unit := 'form') as table
-with periods as (
-    select p.part, sum(p.n_words)::bigint as words from parts(subcorpus, period) p
-    where p.part is not null group by all
-),
-hits as (select * from word_counts(subcorpus, unit, period) c where c.word = lower(replace(word, '’', '''')))
-select p.part::date as period, coalesce(h.n, 0) as n, coalesce(h.per_million, 0) as per_million,
-       coalesce(h.articles, 0) as articles, p.words
-from periods p left join hits h using (part)
+with hits as (select h.article_id, count(*) as n from unchecked_hits(word, subcorpus, unit) h group by all),
+periods as (
+    select p.part::date as start, coalesce(sum(h.n), 0)::bigint as n, count(h.n) as articles,
+           sum(p.n_words)::bigint as words
+    from parts(subcorpus, case when list_contains(period_names(), period_name(period)) then period_name(period)
+                               else 'year' end) p
+    left join hits h using (article_id) group by all
+)
+select p.start as period, p.n, coalesce(p.n * 1e6 / nullif(p.words, 0), 0) as per_million, p.articles, p.words
+from periods p where p.start is not null
+union all select _no::varchar::date, _no, _no, _no, _no
+from refusal(coalesce(search_problem(word, subcorpus, unit),
+                      choice_problem('period', period_name(period), period_names())))
 order by 1;
 
 -- A join lets a filter on one word reach the token scan, which a window function would not. A window lies in
@@ -66,21 +77,33 @@ group by all;
 create view cooccurrences as
 select part as source, word, context, n from word_pairs(5, null, 'form', 'source');
 
---: The words within `width` words of a word: collocate, n, frequency, log_dice.
+--: The words within `width` words before and after the hits of a query: collocate, n, frequency, log_dice.
 create macro collocates(word, width, subcorpus := null, unit := 'form') as table
-with by_form as (
+with hits as materialized (
+    select h.article_id, h.last_word,
+           coalesce(h.first_word, error('Punctuation has no collocates. Put a word in the query.')) as first_word
+    from unchecked_hits(word, subcorpus, unit) h
+),
+around as (
+    select h.article_id, unnest(range(h.first_word - floor(width)::integer, h.first_word)
+                                || range(h.last_word + 1, h.last_word + 1 + floor(width)::integer))::integer
+               as word_position
+    from hits h
+),
+nearby as (select t.* from tokens t join (select distinct h.article_id from hits h) a using (article_id) offset 0),
+near as (select t.form_id, count(*) as n from around join nearby t using (article_id, word_position) group by all),
+by_form as (
     select t.form_id, count(*) as n from tokens t join members(subcorpus) m using (article_id) group by all
 ),
 totals as (
-    select w.word, sum(f.n)::bigint as n from by_form f join form_words(unit) w using (form_id)
+    select w.word as collocate, sum(c.n)::bigint as n, sum(f.n)::bigint as frequency
+    from by_form f join form_words(unit) w using (form_id) left join near c using (form_id)
     where not w.is_punctuation group by all
 )
-select p.context as collocate, p.n, other.n as frequency, 14 + log2(2 * p.n / (own.n + other.n)) as log_dice
-from word_pairs(width, subcorpus, unit, 'none') p
-join totals own on own.word = p.word
-join totals other on other.word = p.context
-where p.word = lower(replace(word, '’', ''''))
-order by log_dice desc, collocate;
+select t.*, 14 + log2(2 * t.n / ((select count(*) from hits) + t.frequency)) as log_dice from totals t where t.n > 0
+union all select _no::varchar, _no, _no, _no
+from refusal(coalesce(search_problem(word, subcorpus, unit), width_problem(width, 1)))
+order by 4 desc, 1;
 
 create macro corpus_table(groups) as table
 with counts as (

@@ -5,9 +5,17 @@
 create macro vector_rows() as table
 select * from vectors _v(_space, _word, _vector, _columns, _n, _norm) where _norm > 0;
 
+-- The word as it is typed, or else as words are stored.
+create macro vector_of(space, word) as table
+select * from vector_rows() where _space = space and _word in (word, replace(plain_word(word), ' ', '_'))
+qualify row_number() over (order by _word != word) = 1;
+
 create macro vector_cells(space, word) as table
 select unnest(coalesce(_columns, range(len(_vector))::integer[])) as _column, unnest(_vector) / _norm as _value
-from vector_rows() where _space = space and _word = word;
+from vector_of(space, word);
+
+create macro space_problem(space) as
+choice_problem('space', space, (select list(s.space order by s.space) from spaces s));
 
 --: The cosine of two words in a space; null if either has no vector, or a vector of zeros.
 create macro similarity(space, word_1, word_2) as (
@@ -19,14 +27,15 @@ create macro similarity(space, word_1, word_2) as (
         select bit_or(_which) as _held_by, case count(*) when 2 then product(_value) else 0 end as _product
         from cells group by _column
     )
-    select case when bit_or(_held_by) = 3 then sum(_product) end from products
+    select max(_cosine) from (select case when bit_or(_held_by) = 3 then sum(_product) end as _cosine from products
+                              union all select _no from refusal(space_problem(space)))
 );
 
 --: The k words nearest to a word by cosine: word, similarity. In a sparse space, words that share no column with
 --: it are left out.
 create macro neighbors(space, word, k) as table
-with own as (select * from vector_rows() where _space = space and _word = word),
-others as not materialized (select * from vector_rows() where _space = space and _word != word),
+with own as (select * from vector_of(space, word)),
+others as not materialized (select * from vector_rows() where _space = space),
 dense as (
     select _o._word, list_cosine_similarity(_o._vector, _s._vector)::double as _cosine
     from others _o, own _s where _s._columns is null
@@ -39,5 +48,8 @@ sparse as (
     group by _word
 )
 select _word as word, _cosine as similarity
-from (from dense union all from sparse)
-order by _cosine desc, _word limit k;
+from ((from (from dense union all from sparse) anti join own using (_word) order by _cosine desc, _word limit k)
+      union all select _no::varchar, _no from refusal(coalesce(space_problem(space), case
+          when space in (select s.space from spaces s where not s.has_vectors)
+          then 'The space "' || space || '" is from a grid, and has no vectors. Make one with `lexhouse train`.' end)))
+order by _cosine desc, _word;

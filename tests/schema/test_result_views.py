@@ -129,7 +129,8 @@ def test_similarity_and_neighbors_are_cosines(session, layout):
     assert session.rows("select similarity('s', 'a', 'zero'), similarity('s', 'a', 'absent')") == [
         (None, None)
     ]
-    assert session.rows("from neighbors('s', 'zero', 3)") == session.rows("from neighbors('x', 'a', 3)") == []
+    assert session.rows("from neighbors('s', 'zero', 3)") == []
+    assert session.rows("from neighbors('s', 'A', 3)") == session.rows("from neighbors('s', 'a', 3)")
     # The callers' columns have the very names of the macros' parameters and of the table's columns.
     asked = "(select space, word from vectors where space = 's' and word != 'zero')"
     rows = session.rows(f"select word, similarity(space, word, 'b') from {asked}")

@@ -2,24 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lexhouse.errors import LexhouseError, unknown
 from lexhouse.runtime.messages import note
 from lexhouse.warehouse import subcorpora
-from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.session import Session, literal
 
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
 
+def hits(
+    session: Session, query: str, subcorpus: str | None = None, unit: str = "form", voice: str = "all"
+) -> str:
+    """SQL to put after `from`: one row (article_id, position, length, first_word, last_word) per match of `query`.
+
+    A query is a word or phrase; * is any letters, and OR joins alternatives. What is not understood is refused here.
+    """
+    subcorpus = subcorpora.resolve_optional(session, subcorpus)
+    if problem := session.value("select search_problem(?, null, ?, ?)", query, unit, voice):
+        raise LexhouseError(problem)
+    arguments = (query.replace("\0", " "), subcorpus, unit, voice)
+    return f"unchecked_hits({', '.join('null' if each is None else literal(each) for each in arguments)})"
+
+
+def note_unknown_words(session: Session, query: str, unit: str = "form") -> None:
+    """Explain a query without hits: name its words that the corpus lacks, with the nearest that it has."""
+    known = "select distinct word from form_words(?) order by jaro_winkler_similarity(word, ?) desc limit 30"
+    for word in session.value("select min(_terms) from query_terms(?)", query) or ():
+        if "*" not in word and word not in (near := session.column(known, unit, word)):
+            note(str(unknown("word", word, near)))
+
+
 def kwic(
-    session: Session, alternatives: Sequence[Sequence[str]], subcorpus: str | None, *,
-    width: int, unit: str, sample: int | None, sort: str | None, seed: int, arrow: bool,
+    session: Session, query: str, subcorpus: str | None, *,
+    width: int, unit: str, voice: str, sample: int | None, sort: str | None, seed: int, arrow: bool,
 ) -> pd.DataFrame | pa.Table:  # fmt: skip
-    """Lines for any of the `alternatives`, each a list of words. A sample is the same for the same seed."""
+    """The lines of a query's hits. A sample is the same for the same seed."""
     nearest_first = r"list_reverse(regexp_extract_all(lower(left_context), '[\pL\pN]+'))"
     orders = {
         None: "",
@@ -30,27 +51,16 @@ def kwic(
         raise LexhouseError(f'--sort is left or right, not "{sort}".')
     if not 0 <= width <= 200 or (sample is not None and not 1 <= sample <= 10**9):
         raise LexhouseError("--width must be from 0 to 200, and --sample from 1 to a billion.")
-    if not alternatives or not all(alternatives):
-        raise LexhouseError("Give a word or a phrase to look for.")
-    subcorpus = subcorpora.resolve_optional(session, subcorpus)
-    found = " union ".join(f"from occurrences(${4 + at}, $1::varchar, $2)" for at in range(len(alternatives)))
+    found = hits(session, query, subcorpus, unit, voice)
     drawn = f"order by hash(article_id, position, {int(seed)}) limit {int(sample)}" if sample else ""
     lines = session.result(
-        f"""with hits as (from ({found}) {drawn})
-            select article_id, source, published, left_context, keyword, right_context
-            from concordance('hits', $3) join articles using (article_id)
+        f"""with hits as (select article_id, position, length from {found} {drawn})
+            select article_id, source, published, left_context, keyword, right_context, position, title
+            from concordance('hits', ?) join articles using (article_id)
             order by {orders[sort]} article_id, position""",
-        subcorpus,
-        unit,
         width,
-        *map(list, alternatives),
         arrow=arrow,
     )
     if not len(lines):
-        known = (
-            "select distinct word from form_words(?) order by jaro_winkler_similarity(word, ?) desc limit 30"
-        )
-        for word in alternatives[0]:
-            if "*" not in word and word not in (near := session.column(known, unit, word)):
-                note(str(unknown("word", word, near)))
+        note_unknown_words(session, query, unit)
     return lines
