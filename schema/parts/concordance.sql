@@ -1,4 +1,5 @@
--- Finding words and phrases, and the lines around them.
+-- Finding words and phrases, and the lines around them. There is no semi join, anti join or window function
+-- here, because DuckDB 1.4 would then take no column as an argument.
 
 -- One row per sequence of words that a query stands for: one for each side of an OR and language of the corpus.
 -- A bare client has no tokenizer, so what stands between spaces is a word if the corpus has it in that language.
@@ -23,8 +24,10 @@ rules as (
            || '|\.(?:com|org|net|gov|it|cz)\b)*|\.{2,}|-{2,}|\S' as _token
     from (select distinct lang from forms) f
 ),
-marked as (select distinct f.lang as _lang, f.word as _chunk, true as _is_word from forms f
-           where regexp_matches(f.word, '[^\pL\pN]')),
+marked as (
+    select distinct f.lang as _lang, _chunk, true as _is_word
+    from forms f join (select _chunk from chunks where regexp_matches(_chunk, '[^\pL\pN*]')) on f.word = _chunk
+),
 pieces as (
     select _side, _lang, _at, _is_word, generate_subscripts(_pieces, 1) as _nth, trim(unnest(_pieces)) as _piece
     from (select *, case when _is_word then [_chunk]
@@ -66,10 +69,11 @@ from phrases
 union all
 select t.article_id, t.position, 1, t.word_position, t.word_position
 from tokens t join (select distinct form_id from wanted where _length = 1) w using (form_id)
-anti join phrases p on p._article = t.article_id and p._start = t.position;
+left join phrases p on p._article = t.article_id and p._start = t.position
+where p._start is null;
 
 create macro unchecked_hits(query, subcorpus, unit, voice := 'all') as table
-select h.* from query_places(query, unit) h semi join members(subcorpus) m using (article_id)
+select h.* from query_places(query, unit) h join members(subcorpus) m using (article_id)
 left join (select * from quoted_spans where voice != 'all') s
     on s.article_id = h.article_id and h.position between s.first_position and s.last_position
 where voice = 'all' or (voice = 'quoted') = (s.article_id is not null);

@@ -9,7 +9,7 @@ select a.article_id, a.n_words,
             then date_trunc(case when split in ('source', 'none') then 'year' else split end,
                             a.published)::date::varchar
        end as part
-from articles a semi join members(subcorpus) m using (article_id);
+from articles a join members(subcorpus) m using (article_id);
 
 create macro word_counts(subcorpus, unit, split) as table
 with chosen as (select * from parts(subcorpus, split)),
@@ -85,13 +85,17 @@ with hits as materialized (
     from unchecked_hits(word, subcorpus, unit) h
 ),
 around as (
-    select h.article_id, unnest(range(h.first_word - floor(width)::integer, h.first_word)
-                                || range(h.last_word + 1, h.last_word + 1 + floor(width)::integer))::integer
-               as word_position
+    select h.*, unnest(range(greatest(h.first_word - floor(width)::integer, 0) // 16,
+                             (h.last_word + floor(width)::integer) // 16 + 1))::integer as stretch
     from hits h
 ),
 nearby as (select t.* from tokens t join (select distinct h.article_id from hits h) a using (article_id) offset 0),
-near as (select t.form_id, count(*) as n from around join nearby t using (article_id, word_position) group by all),
+near as (
+    select t.form_id, count(*) as n
+    from nearby t join around a on t.article_id = a.article_id and t.word_position // 16 = a.stretch
+    where greatest(a.first_word - t.word_position, t.word_position - a.last_word) between 1 and width
+    group by all
+),
 by_form as (
     select t.form_id, count(*) as n from tokens t join members(subcorpus) m using (article_id) group by all
 ),

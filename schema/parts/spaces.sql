@@ -8,7 +8,7 @@ select * from vectors _v(_space, _word, _vector, _columns, _n, _norm) where _nor
 -- The word as it is typed, or else as words are stored.
 create macro vector_of(space, word) as table
 select * from vector_rows() where _space = space and _word in (word, replace(plain_word(word), ' ', '_'))
-qualify row_number() over (order by _word != word) = 1;
+order by _word != word limit 1;
 
 create macro vector_cells(space, word) as table
 select unnest(coalesce(_columns, range(len(_vector))::integer[])) as _column, unnest(_vector) / _norm as _value
@@ -48,7 +48,7 @@ sparse as (
     group by _word
 )
 select _word as word, _cosine as similarity
-from ((from (from dense union all from sparse) anti join own using (_word) order by _cosine desc, _word limit k)
+from ((from (from dense union all from sparse) where _word != (select _word from own) order by _cosine desc, _word limit k)
       union all select _no::varchar, _no from refusal(coalesce(space_problem(space), case
           when space in (select s.space from spaces s where not s.has_vectors)
           then 'The space "' || space || '" is from a grid, and has no vectors. Make one with `lexhouse train`.' end)))
