@@ -4,13 +4,15 @@ The defaults are the papers'. This module imports nothing heavy, because `--help
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_origin
 
 from lexhouse.errors import LexhouseError, unknown
 
 MAX_Q = 0.05  # a finding has a q under this
+
+MIN_ARTICLES, MIN_GROUPS = 10, 5  # on each side, for a word to be tested
 
 S = TypeVar("S", bound="Settings")
 
@@ -37,7 +39,7 @@ class Settings:
             value, within, among = getattr(self, each.name), each.metadata["within"], each.metadata["among"]
             if value is None:
                 continue
-            kind: Any = each.type
+            kind: Any = get_origin(each.type) if each.type == Sequence[str] else each.type
             if not isinstance(value, kind) and not (isinstance(value, int) and isinstance(0.5, kind)):
                 raise LexhouseError(f"{flag(each.name)} cannot be {value!r}.")
             if among and value not in among:
@@ -97,6 +99,9 @@ class Words(Settings):
 class Alignment(Settings):
     days: int = option(3, within=(0, 36_500))
     threshold: float = option(0.185, within=(0.01, 1))
+    short_threshold: float = option(
+        0.5, within=(0.01, 1)
+    )  # for headlines; a threshold that is given holds for all
 
 
 @dataclass(frozen=True)
@@ -167,12 +172,19 @@ class Evidence(Settings):
     """What counts as evidence: the options of a design."""
 
     group_by: str | None = option(None)
+    control: Sequence[str] = option(())
+    voice: str = option("all", among="all own quoted")
     keep_boilerplate: bool = option(False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "control", tuple(split_at_commas(self.control)))
+        super().__post_init__()
 
 
 @dataclass(frozen=True)
 class Comparing(Settings):
     align: bool | None = option(None)
+    shift: bool = option(True)
     update_epochs: int = option(5, within=EPOCHS)
 
 

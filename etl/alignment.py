@@ -1,6 +1,6 @@
 """Pairing articles that tell the same story: close in date, and similar in tf-idf."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from lexhouse.errors import LexhouseError
 from lexhouse.runtime.progress import progress
 from lexhouse.runtime.resources import in_parallel, require_memory
 from lexhouse.schema.parts.alignments import ALIGNMENT
@@ -23,6 +24,7 @@ from lexhouse.warehouse.tokens import choose_articles, member_ids
 
 OTHER_THRESHOLDS = (0.1, 0.15, Alignment.threshold, 0.25, 0.3, 0.4, 0.5)
 BLOCK = 128
+SHORT_TEXT = 30  # open-class words
 ROUNDING = 1e-6  # so that single precision cannot lose a copy at a threshold of 1
 Pairs = tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float32]]
 
@@ -69,11 +71,38 @@ class Aligned:
         return self.run.twin(session) or self.run.store(session, self.tables)
 
 
+def resolve_sides(session: Session, names: Sequence[str], within: str | None) -> tuple[list[str], str | None]:
+    """The sides and the subcorpus of --in, as they are stored. Each side must have articles in it."""
+    sides, within = subcorpora.resolve_sides(session, names), within and subcorpora.resolve(session, within)
+    for side in sides if within else ():
+        if not session.value(
+            "select count(*) from members(?) join members(?) using (article_id)", side, within
+        ):
+            raise LexhouseError(f'"{side}" has no article in "{within}".')
+    return sides, within
+
+
+def default_name(sides: Sequence[str], within: str | None) -> str:
+    return "-vs-".join(sides) + (f"-in-{within}" if within else "")
+
+
+def side_ids(session: Session, settings: Mapping[str, Any]) -> list[NDArray[np.int32]]:
+    """The articles of the settings' `a` and `b` that are in its `subcorpus`."""
+    inside = member_ids(session, settings["subcorpus"])
+    return [np.intersect1d(member_ids(session, settings[side]), inside) for side in "ab"]
+
+
 def align(database: Database, a: str, b: str, name: str | None, options: Mapping[str, Any]) -> str:
     """Make and store the alignment of two subcorpora, and return its name."""
     with database.read() as session:
-        a, b = subcorpora.resolve_sides(session, [a, b])
-        run = plan(session, "align", a, b, name or f"{a}-vs-{b}", options)
+        (a, b), within = resolve_sides(session, [a, b], options["subcorpus"])
+        run = plan(
+            session,
+            "align",
+            name or default_name([a, b], within),
+            {"a": a, "b": b, "subcorpus": within},
+            options,
+        )
         alignments.refuse_other_sides(session, run)
     if (aligned := pair_up(database, run)).tables:
         with database.write() as session:
@@ -81,19 +110,32 @@ def align(database: Database, a: str, b: str, name: str | None, options: Mapping
     return run.name
 
 
-def plan(session: Session, command: str, a: str, b: str, name: str, options: Mapping[str, Any]) -> runs.Run:
-    """The run for an alignment. For `compare`, the options not given are those of an earlier one of A and B."""
+def plan(
+    session: Session, command: str, name: str, sides: Mapping[str, Any], options: Mapping[str, Any]
+) -> runs.Run:
+    """The run that aligns `a` and `b` of `sides` in its `subcorpus`.
+
+    For `compare`, the options not given are those of an earlier alignment of A and B.
+    """
     earlier = [
         each
         for each in results.live(session, "kind = ? and ? = 'compare'", ALIGNMENT.name, command)
-        if {each.settings["a"], each.settings["b"]} == {a, b}
+        if {each.settings["a"], each.settings["b"]} == {sides["a"], sides["b"]}
     ]
     preferred = [each for each in earlier if each.name == name] or [
         each for each in earlier if each.command == "align"
     ]
-    chosen = take(Alignment, preferred[-1].settings if preferred else {}, options)
-    settings = {"a": a, "b": b, "keep_boilerplate": bool(options["keep_boilerplate"])}
-    inputs = Inputs([a, b], boilerplate=not settings["keep_boilerplate"], classes=True, dates=True)
+    chosen = take(
+        Alignment,
+        preferred[-1].settings if preferred else {},
+        options,
+        {"short_threshold": options["threshold"]},
+    )
+    settings = {key: sides[key] for key in ("a", "b", "subcorpus")} | {
+        "keep_boilerplate": bool(options["keep_boilerplate"])
+    }
+    names = list(filter(None, [sides["a"], sides["b"], sides["subcorpus"]]))
+    inputs = Inputs(names, boilerplate=not settings["keep_boilerplate"], classes=True, dates=True)
     return runs.Run(command, ALIGNMENT, name, settings, [chosen], inputs, replace=options["replace"])
 
 
@@ -104,7 +146,7 @@ def pair_up(database: Database, run: runs.Run) -> Aligned:
         if run.reusable(session):
             query = "select distinct unnest([article_a, article_b]) from alignments where comparison = ?"
             return Aligned(run, next(session.arrays(query, run.name)), {})
-        sides = [member_ids(session, settings[side]) for side in "ab"]
+        sides = side_ids(session, settings)
         ids, n_a = np.concatenate(sides), len(sides[0])
         choose_articles(session, ids)
         (days,) = session.arrays(
@@ -118,7 +160,16 @@ def pair_up(database: Database, run: runs.Run) -> Aligned:
             vectors = tf_idf(article_terms(text.words, text.starts, len(text.vocabulary)))
             floor = min(*OTHER_THRESHOLDS, settings["threshold"]) - ROUNDING
             pairs = similar_pairs(vectors, days, n_a, settings["days"], floor)
+            if settings["short_threshold"] > settings["threshold"]:
+                pairs = _without_loose(pairs, np.diff(text.starts) < SHORT_TEXT, settings["short_threshold"])
     return _tabulate(run, pairs, ids, np.arange(len(ids)) >= n_a, np.isnan(days))
+
+
+def _without_loose(pairs: Iterator[Pairs], is_short: NDArray[np.bool_], threshold: float) -> Iterator[Pairs]:
+    """Two headlines reach the usual threshold by sharing one rare word, so they are held to a higher one."""
+    for one, other, cosine in pairs:
+        is_close = ~(is_short[one] & is_short[other]) | (cosine >= threshold - ROUNDING)
+        yield one[is_close], other[is_close], cosine[is_close]
 
 
 def _tabulate(

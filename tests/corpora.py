@@ -92,3 +92,21 @@ def text_of(documents):
 
 def words_in(rows):
     return [re.findall(r"\w+", f"{row['title']} {row['text']}".lower()) for row in rows]
+
+
+def prepared_of(documents, in_b, groups=None, seed=1):
+    """Lists of words made ready for tests, with nothing held equal."""
+    from lexhouse.analysis.design.controls import Controls
+    from lexhouse.analysis.design.sample import Sample, prepare
+
+    years = np.full(len(documents), -1)
+    return prepare(Sample(text_of(documents), design_of(in_b, groups), Controls(), years, None, seed))
+
+
+def design_of(in_b, groups=None):
+    import pandas as pd
+
+    from lexhouse.analysis.design.table import Design
+
+    grouping = () if groups is None else (pd.Categorical(groups), "author")
+    return Design(np.asarray(in_b, bool), pd.Categorical([""] * len(in_b)), np.ones(len(in_b)), *grouping)

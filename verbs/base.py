@@ -100,4 +100,4 @@ def _naming_unknown_options(verb: Callable[..., Any]) -> Callable[..., Any]:
 def _complete(session: Session) -> None:
     from lexhouse.etl import marks
 
-    getattr(marks, "complete", lambda _: None)(session)
+    marks.complete(session)

@@ -9,6 +9,7 @@ from lexhouse.settings import (
     Calibration,
     Classification,
     Comparing,
+    Evidence,
     SkipGram,
     Words,
     listed,
@@ -24,9 +25,11 @@ class ComparingVerbs(Verbs):
     """Compare sources"""
 
     def compare(
-        self, *sides: str, name: str | None = None, group_by: str | None = None, phrases: File | None = None,
+        self, *sides: str, subcorpus: str | None = None, group_by: str | None = None, control: Names = (),
+        voice: str = Evidence.voice, words: File | None = None, phrases: File | None = None, name: str | None = None,
         unit: str = Words.unit, keep_case: bool = False, open_class: bool = False, keep_boilerplate: bool = False,
-        align: bool | None = None, days: int | None = None, threshold: float | None = None, measure: Names = (),
+        align: bool | None = None, days: int | None = None, threshold: float | None = None,
+        shift: bool = Comparing.shift, measure: Names = (),
         min_count: int = SkipGram.min_count, window: int = SkipGram.window, dimensions: int = SkipGram.dimensions,
         epochs: int = SkipGram.epochs, update_epochs: int = Comparing.update_epochs,
         negatives: int = SkipGram.negatives, sample: float = SkipGram.sample, rate: float = SkipGram.rate,
@@ -40,16 +43,22 @@ class ComparingVerbs(Verbs):
 
         Args:
             sides: Two or more of: a source, field=value, a saved subcorpus.
+            subcorpus: Restrict both sides to this source, field=value or saved subcorpus.
+            group_by: The field whose values are the unit of evidence, or 'article'. Default: source, author or
+                speaker, if it has 5 values on each side.
+            control: The fields to hold equal, with commas between, or 'none'. Default: period and learned topics.
+            voice: Use all text, only that outside quotation marks, or only that inside.
+            words: A file of words that was fixed beforehand. Only these are tested, and corrected for.
+            phrases: A file of expressions, one a line, to join into one word each; or 'auto' to find them.
             name: The result's name. Default: A-vs-B.
-            group_by: A field, such as speaker, whose values are the unit of evidence.
-            phrases: A file of expressions, one a line, to join into one word each.
             unit: Count forms or lemmas.
             keep_case: Keep Stato apart from stato.
             open_class: Drop function words and punctuation.
             keep_boilerplate: Do not leave out captions, credits and other page furniture.
-            align: Use only aligned articles. Default: for two sides, if 10% of each pairs up.
+            align: Use only articles whose story the other side has too. Default: only for the shift, if 10% pair up.
             days: Most days between two paired articles, if not as in an earlier `align`.
             threshold: Lowest tf-idf cosine for a pair, if not as in an earlier `align`.
+            shift: Whether to compute the paper's shift, which takes most of the time.
             measure: Also procrustes, local, rsa, overlap or all; repeatable.
             min_count: Fewest occurrences for a word to get a vector.
             window: Context words on each side.
@@ -79,7 +88,7 @@ class ComparingVerbs(Verbs):
             made = compare(database, sides, options)
         if len(sides) > 2:
             return self._named("from source_distances where study = ? order by a, b", made)
-        return self._named("from differences where comparison = ? order by rank, q, z desc, word", made)
+        return self._named("from differences where comparison = ? order by rank, q, score desc, word", made)
 
     def explain(self, word: str, *, comparison: str | None = None) -> dict[str, DataFrame]:
         """Show all that has been computed for one word.
@@ -100,18 +109,19 @@ class ComparingVerbs(Verbs):
             return explain(session, word, comparison)
 
     def align(
-        self, a: str, b: str, *, name: str | None = None, days: int = Alignment.days,
-        threshold: float = Alignment.threshold, keep_boilerplate: bool = False, replace: bool = False,
-        threads: int | None = None,
+        self, a: str, b: str, *, subcorpus: str | None = None, name: str | None = None,
+        days: int = Alignment.days, threshold: float | None = None, keep_boilerplate: bool = False,
+        replace: bool = False, threads: int | None = None,
     ) -> DataFrame:  # fmt: skip
         """Pair the articles that tell the same story.
 
         Args:
             a: A source, field=value or saved subcorpus.
             b: Another.
+            subcorpus: Restrict both sides to this source, field=value or saved subcorpus.
             name: The result's name. Default: A-vs-B.
             days: Most days between two paired articles.
-            threshold: Lowest tf-idf cosine for a pair.
+            threshold: Lowest tf-idf cosine for a pair. Unless it is given, headlines need more.
             keep_boilerplate: Keep page furniture.
             replace: Redo a result that has this name.
             threads: Default: all that are allowed. With 1, a seed fixes training.

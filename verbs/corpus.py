@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from lexhouse.settings import (
-    SkipGram,
-    Words,
-    listed,
-)
+from lexhouse.settings import SkipGram, Words, listed
 from lexhouse.verbs.base import Names, Verbs
 
 if TYPE_CHECKING:

@@ -5,10 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lexhouse.settings import (
-    listed,
-    split_at_commas,
-)
+from lexhouse.settings import listed, split_at_commas
 from lexhouse.verbs.base import File, Names, Verbs
 
 if TYPE_CHECKING:

@@ -15,17 +15,18 @@ def own(session: Session, name: str) -> Result | None:
     return alignment if alignment and comparison and _sides(alignment) == _sides(comparison) else None
 
 
-def refuse_other_sides(session: Session, run: Run) -> None:
-    """Refuse an alignment, or a comparison, whose name the other kind has for other sides."""
+def of_other_sides(session: Session, run: Run) -> Result | None:
+    """For an alignment the comparison of its name, or the reverse, if that has other sides."""
     other = results.find(session, COMPARISON if run.kind == ALIGNMENT else ALIGNMENT, run.name)
-    is_replaced_too = run.kind == COMPARISON and run.replace and own(session, run.name)
-    if other and _sides(other) != _sides(run) and not is_replaced_too:
+    return other if other and _sides(other) != _sides(run) else None
+
+
+def refuse_other_sides(session: Session, run: Run) -> None:
+    """A comparison's own alignment is no obstacle to it: they are reused, or replaced, together."""
+    if (other := of_other_sides(session, run)) and not (run.kind == COMPARISON and own(session, run.name)):
         a, b, _ = _sides(other)
-        advice = "Choose another --name" + (
-            ", or pass --replace" if run.kind == COMPARISON and own(session, run.name) else ""
-        )
         raise LexhouseError(
-            f'The name "{run.name}" belongs to the {other.kind.name} of {a} and {b}. {advice}.'
+            f'The name "{run.name}" belongs to the {other.kind.name} of {a} and {b}. Choose another --name.'
         )
 
 

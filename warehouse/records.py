@@ -24,8 +24,21 @@ class Comparison(Result):
     is_aligned: bool
     alignment_note: str
     repeated_share: float
-    space_before: str
-    space_after: str
+    space_before: str | None
+    space_after: str | None
+    subcorpus: str | None
+    is_shift_aligned: bool | None
+    controls: str | None
+    controls_note: str | None
+
+    @property
+    def spaces(self) -> list[str]:
+        """The names of the shift's two spaces. Refuses a comparison that has none."""
+        if self.space_before is None or self.space_after is None:
+            raise LexhouseError(
+                f'"{self.name}" was made with --no-shift, so it has no spaces. Redo it without.'
+            )
+        return [self.space_before, self.space_after]
 
     def side(self, letter: str) -> str:
         """The name of side "a" or "b"."""

@@ -1,6 +1,6 @@
 """The words of some articles as an array of ids: what every analysis starts from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -60,6 +60,7 @@ def read_text(
     punctuation: bool = False,
     boilerplate: bool = True,
     titles: bool = True,
+    voice: str = "all",
     phrases: Sequence[Sequence[str]] = (),
 ) -> Text:
     """The articles' words, in the order given. The flags say what is kept; gaps are closed.
@@ -93,7 +94,7 @@ def read_text(
     # German capitalises every noun, so there a capital says nothing of names.
     is_capital = np.logical_and(is_capital, per_form(pc.not_equal(forms["lang"], "de").to_numpy()))
     is_kept = is_open if words.open_class else np.logical_or(np.logical_not(is_punctuation), punctuation)
-    _blank_unwanted(session, tokens, boilerplate, titles)
+    _blank_unwanted(session, tokens, boilerplate, titles, voice)
     if phrases:
         spelling = pc.dictionary_encode(forms["spelling"]).combine_chunks()
         ids = {word: at for at, word in enumerate(spelling.dictionary.to_pylist())}
@@ -140,14 +141,23 @@ def read_text(
     )
 
 
-def _blank_unwanted(session: Session, tokens: Tokens, boilerplate: bool, titles: bool) -> None:
+def _blank_unwanted(session: Session, tokens: Tokens, boilerplate: bool, titles: bool, voice: str) -> None:
     """Set the forms of unwanted tokens to -1."""
-    if not boilerplate:
-        spans = """select place, first_position, last_position - first_position + 1
-                   from boilerplate_spans join chosen using (article_id)"""
-        for batch in session.stream(spans, size=50_000):
+
+    def places_in(spans: str) -> Iterator[NDArray[np.int64]]:
+        query = f"""select place, first_position, last_position - first_position + 1
+                    from {spans} join chosen using (article_id)"""
+        for batch in session.stream(query, size=50_000):
             place, first, length = (column.to_numpy() for column in batch.columns)
-            tokens.forms[ranges(tokens.starts[place] + first, length)] = -1
+            yield ranges(tokens.starts[place] + first, length)
+
+    if voice != "all":
+        is_quoted = np.zeros(len(tokens.forms), bool)
+        for places in places_in("quoted_spans"):
+            is_quoted[places] = True
+        tokens.forms[is_quoted != (voice == "quoted")] = -1
+    for places in () if boilerplate else places_in("boilerplate_spans"):
+        tokens.forms[places] = -1
     if not titles:
         has_body = np.diff(tokens.starts) > tokens.title_tokens
         tokens.forms[ranges(tokens.starts[:-1], tokens.title_tokens * has_body)] = -1

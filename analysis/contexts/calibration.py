@@ -1,4 +1,4 @@
-"""False alarms and power on a comparison's own articles: shuffle the sides, then plant changes."""
+"""False alarms and power on a comparison's own articles: placebos, as they are and with planted changes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from sklearn.metrics import average_precision_score
 
 from lexhouse.analysis.contexts import context_test
-from lexhouse.analysis.design.pooled import context_vectors, train_pooled
-from lexhouse.analysis.design.sample import Sample, stored_sample
+from lexhouse.analysis.contexts.keywords import compare_frequencies
+from lexhouse.analysis.design.sample import Sample, prepare, stored_sample
 from lexhouse.analysis.design.table import Design
+from lexhouse.analysis.design.units import units_of
 from lexhouse.analysis.spaces import shifts
 from lexhouse.errors import LexhouseError
 from lexhouse.runtime.jobs import run_jobs
@@ -44,10 +45,9 @@ def calibrate(
             )
 
     def compute(sample: Sample) -> runs.Rows:
+        own = {"shift": True} | comparison.settings
         rounds = [(number, planted) for number in range(settings.rounds) for planted in (False, True)]
-        jobs = (
-            (key, (sample.text, sample.design, comparison.settings, [settings.seed, *key])) for key in rounds
-        )
+        jobs = ((key, (sample, own, [settings.seed, *key])) for key in rounds)
         found = {}
         with progress("Calibrating", len(rounds)) as advance:
             for key, words in run_jobs(one_round, jobs, scheduler, 20 * len(sample.text.words) + 2**29):
@@ -66,12 +66,13 @@ def calibrate(
     return runs.make(database, run, lambda session: stored_sample(session, comparison), compute).name
 
 
-def one_round(text: Text, sides: Design, settings: dict[str, Any], key: Sequence[int]) -> pd.DataFrame:
+def one_round(sample: Sample, settings: dict[str, Any], key: Sequence[int]) -> pd.DataFrame:
     """A row per method and word. `key` is the seed, the round, and whether to plant changes."""
     random = np.random.default_rng(list(key))
-    sides = shuffled(sides, random)
+    sample = replace(sample, design=placebo(sample.design, random))
+    text, in_b = sample.text, sample.design.in_b
     changes = pd.DataFrame({"word": [], "change": [], "size": []})
-    fewer = shifts.counts(text, sides.in_b).set_index("word")[["n_a", "n_b"]].min(axis=1)
+    fewer = shifts.counts(text, ~in_b, in_b).set_index("word")[["n_a", "n_b"]].min(axis=1)
     if key[2]:
         is_candidate = text.is_content & ~text.is_name & (fewer.to_numpy() >= MIN_OCCURRENCES)
         chosen: dict[int, tuple[str, float]] = {}
@@ -79,24 +80,26 @@ def one_round(text: Text, sides: Design, settings: dict[str, Any], key: Sequence
             pool = random.permutation(np.flatnonzero(is_candidate & (np.digitize(fewer, BANDS) == band)))
             kinds = cycle([*(("planted", size) for size in SIZES), ("decoy", 0.5)])
             chosen |= dict(zip(pool[: min(PER_BAND, len(pool) // 5)].tolist(), kinds, strict=False))
-        text, changes = plant(text, sides.in_b, chosen, random)
-    seed = int(random.integers(2**31))
+        text, changes = plant(text, in_b, chosen, random)
+        sample = replace(sample, text=text, pooled=None)
     with limited(threads=1):
-        scores = score_words(text, sides, settings | {"seed": seed}, changes["word"])
+        scores = score_words(replace(sample, seed=int(random.integers(2**31))), settings, changes["word"])
     scores = scores.merge(changes.astype({"word": "str"}), how="left", on="word")
     scores["change"] = scores["change"].astype(object).fillna("untouched" if key[2] else "none")
+    if key[2]:  # planting leaves frequencies as they are
+        scores = scores[scores["method"] != "keywords"]
     return scores.assign(occurrences=fewer[scores["word"]].to_numpy())
 
 
-def shuffled(sides: Design, random: np.random.Generator) -> Design:
-    """Deal the sides at random, keeping their sizes, and keeping each side's groups whole."""
-    units = (
-        np.arange(len(sides.in_b))
-        if sides.groups is None
-        else 2 * sides.groups.codes.astype(int) + sides.in_b
-    )
-    _, first, which = np.unique(units, return_index=True, return_inverse=True)
-    return Design(random.permutation(sides.in_b[first])[which], sides.sources, sides.groups)
+def placebo(design: Design, random: np.random.Generator) -> Design:
+    """Deal whole groups, or else articles, to sides of the same numbers. A block's two parts swap sides or not."""
+    units = units_of(design)
+    codes = units.of_article if design.groups is None else design.groups.codes
+    is_block = np.bincount(codes, units.partner[units.of_article] >= 0) > 0
+    on_b = np.bincount(codes, design.in_b) > np.bincount(codes) / 2
+    on_b[~is_block] = random.permutation(on_b[~is_block])
+    swaps = random.random(len(on_b)) < 0.5
+    return replace(design, in_b=np.where(is_block[codes], design.in_b ^ swaps[codes], on_b[codes]))
 
 
 def plant(
@@ -135,31 +138,43 @@ def plant(
     return changed, pd.DataFrame(rows, columns=["word", "change", "size"])
 
 
-def score_words(text: Text, sides: Design, settings: dict[str, Any], also: Sequence[str]) -> pd.DataFrame:
+def score_words(sample: Sample, settings: dict[str, Any], also: Sequence[str]) -> pd.DataFrame:
     """Method, word, whether it is reported, its score in the method's ranking, and p.
 
     The words in `also` get a row even where a method could not score them.
     """
-    contexts = context_test.prepare(text, context_vectors(text, train_pooled(text, settings["seed"])))
-    tested, _ = context_test.compare_contexts(text, contexts, sides, explain=False)
-    test = pd.DataFrame({"word": [text.vocabulary[word] for word in tested["word"]], "p": tested["p"]})
-    test = test.assign(reported=tested["q"] < MAX_Q, score=-tested["rank"].astype(float))
-    spaces = shifts.train_and_update(text, sides.in_b, take(SkipGram, settings), settings["update_epochs"])
-    with in_memory() as session:  # the `shifts` view is what defines a hotspot
-        session.insert("comparison_counts", shifts.counts(text, sides.in_b), comparison="")
-        session.insert("word_shifts", shifts.shifts(*spaces), comparison="")
-        moved = session.frame(
-            "select word, is_hotspot as reported, shift as score from shifts where status = 'both'"
-        )
-    # The shift is ranked among the words that the test could take, or rare words would swamp it.
-    moved["score"] = moved["score"].where(moved["word"].isin(test["word"]))
+    prepared, spelled = prepare(sample), np.array(sample.text.vocabulary, object)
+    tested, keywords = context_test.compare_contexts(prepared)[0], compare_frequencies(prepared)
+    methods = {
+        "context test": pd.DataFrame({"word": spelled[tested["word"]], "p": tested["p"]}).assign(
+            reported=tested["q"] < MAX_Q, score=-tested["rank"].astype(float)
+        ),
+        "keywords": pd.DataFrame({"word": spelled[keywords["word"]], "p": keywords["keyness_p"]}).assign(
+            reported=keywords["keyness_q"] < MAX_Q
+        ),
+    }
+    if settings["shift"]:
+        moved = methods["shift"] = _hotspots(sample, settings)
+        # The shift is ranked among the words that the test could take, or rare words would swamp it.
+        moved["score"] = moved["score"].where(moved["word"].isin(methods["context test"]["word"]))
     tables = []
-    for method, table in (("context test", test), ("shift", moved)):
+    for method, table in methods.items():
         table = (
             table.set_index("word").reindex(sorted({*table["word"], *also})).rename_axis("word").reset_index()
         )
         tables.append(table.assign(method=method, reported=table["reported"].eq(True)))
     return pd.concat(tables).astype({"word": "str"})
+
+
+def _hotspots(sample: Sample, settings: dict[str, Any]) -> pd.DataFrame:
+    text, sides = sample.text, (~sample.design.in_b, sample.design.in_b)
+    training = take(SkipGram, settings, {"seed": sample.seed})
+    spaces = shifts.train_and_update(text, *sides, training, settings["update_epochs"])
+    with in_memory() as session:  # the `shifts` view is what defines a hotspot
+        session.insert("word_shifts", shifts.shifts(*spaces, shifts.counts(text, *sides)), comparison="")
+        return session.frame(
+            "select word, is_hotspot as reported, shift as score from shifts where status = 'both'"
+        )
 
 
 def average_precision(is_wanted: NDArray[np.bool_], scores: NDArray[np.float64]) -> float:

@@ -11,7 +11,9 @@ from scipy.cluster.hierarchy import DisjointSet
 from scipy.sparse import coo_array, csr_array, hstack
 from scipy.sparse.csgraph import connected_components
 
-from lexhouse.analysis.contexts.reprints import find_reprints
+from lexhouse.analysis.design.controls import NONE
+from lexhouse.analysis.design.groups import ARTICLE
+from lexhouse.analysis.design.reprints import find_reprints
 from lexhouse.analysis.design.sample import Sample, stored_sample
 from lexhouse.errors import LexhouseError
 from lexhouse.runtime.arrays import row_lengths
@@ -34,14 +36,17 @@ def classify(database: Database, name: str | None, settings: Classification, rep
     """Store the classification of a comparison, and return its name."""
     with database.read() as session:
         comparison = find_comparison(session, name)
-        if field := settings.group_by or comparison.group_by:
+        field = settings.group_by or comparison.settings["group_by"]
+        if field := None if field == ARTICLE else field:
             subcorpora.check_field(session, field)
 
     def read(session: Session) -> tuple[Sample, list[tuple[int, int]]]:
         query = (
             "select article_a, article_b from alignments where comparison = ? order by similarity desc, 1, 2"
         )
-        return stored_sample(session, comparison, group_by=field), session.rows(query, comparison.name)
+        return stored_sample(session, comparison, group_by=field or ARTICLE, control=[NONE]), session.rows(
+            query, comparison.name
+        )
 
     def compute(data: tuple[Sample, list[tuple[int, int]]]) -> runs.Rows:
         text, design, pairs = data[0].text, data[0].design, data[1]

@@ -80,6 +80,26 @@ def distinctive(
     return found[:n], phrase
 
 
+@njit(cache=True, nogil=True)
+def leanings(
+    words: NDArray[np.int32], starts: NDArray[np.int64], places: NDArray[np.uint32], owners: NDArray[np.int32],
+    listed: NDArray[np.int64], window: int,
+) -> tuple[NDArray[np.int32], NDArray[np.float64]]:  # fmt: skip
+    """The word's articles, and in each how many of B's `listed` collocates stand near it, less how many of A's."""
+    articles, leaning = np.empty(len(places), np.int32), np.zeros(len(places))
+    seen_in, n = np.full(len(listed), -1), 0
+    for i in range(len(places)):
+        at, article = np.int64(places[i]), owners[i]
+        n += i == 0 or article != owners[i - 1]
+        articles[n - 1] = article
+        for other in range(max(starts[article], at - window), min(starts[article + 1], at + window + 1)):
+            for row in range(len(listed)):
+                if listed[row, 2] == words[other] and seen_in[row] != article:
+                    seen_in[row] = article
+                    leaning[n - 1] += 2 * listed[row, 0] - 1
+    return articles[:n], leaning[:n]
+
+
 @njit(cache=True)
 def _likelihood(hits: float, size: float) -> float:
     """Twice the binomial log-likelihood at its maximum."""

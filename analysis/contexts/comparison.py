@@ -6,151 +6,148 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from lexhouse.analysis.contexts import context_test
-from lexhouse.analysis.design.pooled import PooledSpace, context_vectors, train_pooled
-from lexhouse.analysis.design.sample import Sample
+from lexhouse.analysis.contexts.context_test import compare_contexts
+from lexhouse.analysis.contexts.descriptions import Describer, as_tables
+from lexhouse.analysis.contexts.keywords import compare_frequencies
+from lexhouse.analysis.design.pooled import PooledSpace
+from lexhouse.analysis.design.sample import Sample, inputs_of, prepare, read_sample
 from lexhouse.analysis.spaces import shifts
 from lexhouse.errors import LexhouseError
-from lexhouse.etl.alignment import Aligned
+from lexhouse.etl.alignment import Aligned, side_ids
+from lexhouse.runtime.messages import counted, note
 from lexhouse.runtime.resources import alongside
 from lexhouse.schema.parts.comparisons import COMPARISON
 from lexhouse.schema.parts.spaces import SPACE
-from lexhouse.settings import MAX_Q, Comparing, Evidence, SkipGram, Words, take
-from lexhouse.warehouse import alignments, runs, subcorpora
-from lexhouse.warehouse.inputs import Inputs
+from lexhouse.settings import Comparing, Evidence, SkipGram, Words, take
+from lexhouse.warehouse import alignments, results, runs
 from lexhouse.warehouse.session import Session
 from lexhouse.warehouse.spaces import Space
-from lexhouse.warehouse.tokens import member_ids
+from lexhouse.warehouse.spelling import spellings
 
-MIN_ALIGNED_SHARE = 0.1
+MIN_ALIGNED_SHARE = 0.1  # of each side, for the shift to be of aligned articles
+
+
+@dataclass
+class Job:
+    """What computing takes. `in_shift` has the articles that the shift is of, and `only` the words to test."""
+
+    sample: Sample
+    settings: dict[str, Any]
+    in_shift: NDArray[np.bool_]
+    only: NDArray[np.bool_] | None
+    facts: dict[str, Any]  # columns of `comparisons`
 
 
 @dataclass
 class Outcome:
-    """`tables` has rows by table, and `facts` the columns of `comparisons` that computing gives."""
-
     pooled: PooledSpace
-    spaces: tuple[Space, Space]
+    spaces: tuple[Space, Space] | None
     tables: dict[str, Any]
     facts: dict[str, Any]
 
 
 def plan(session: Session, name: str, settings: dict[str, Any], options: Mapping[str, Any]) -> runs.Run:
     """The run for a comparison. `settings` has its sides, and whatever else is not among the verb's `options`."""
-    evidence, words = take(Evidence, options), take(Words, options)
-    if evidence.group_by:
-        subcorpora.check_field(session, evidence.group_by)
-    inputs = Inputs(
-        [settings["a"], settings["b"]],
-        boilerplate=not evidence.keep_boilerplate,
-        lemmas=words.unit == "lemma",
-        classes=True,
-        fields=[evidence.group_by] if evidence.group_by else [],
-    )
+    within = [settings["subcorpus"]] if settings["subcorpus"] else []
     run = runs.Run(
-        "compare", COMPARISON, name, settings, [evidence, take(Comparing, options), words, take(SkipGram, options)],
-        inputs, parts=[(SPACE, space) for space in shifts.space_names(name)], replace=options["replace"],
+        "compare", COMPARISON, name, settings, [take(kind, options) for kind in (Evidence, Comparing, Words, SkipGram)],
+        inputs_of(session, [settings["a"], settings["b"], *within], options),
+        parts=[(SPACE, space) for space in shifts.space_names(name)], replace=options["replace"],
     )  # fmt: skip
     alignments.refuse_other_sides(session, run)
     return run
 
 
-def select_articles(
-    session: Session, run: runs.Run, aligned: Aligned | None
-) -> tuple[list[NDArray[np.int32]], bool, str]:
-    """Each side's articles, whether they are the aligned ones, and why."""
-    sides = [member_ids(session, run.settings[side]) for side in "ab"]
-    if aligned is None:
-        return sides, False, "alignment was off"
-    paired = [side[np.isin(side, aligned.kept)] for side in sides]
-    shares = [len(kept) / len(side) for kept, side in zip(paired, sides, strict=True)]
-    reason = (
-        f"{shares[0]:.1%} of A and {shares[1]:.1%} of B pair up"
-        if len(aligned.kept)
-        else "no articles pair up"
-    )
-    if run.settings["align"] and not len(aligned.kept):
-        raise LexhouseError(
-            "No articles pair up. Try more --days or a lower --threshold, or leave out --align."
+def read(session: Session, settings: dict[str, Any], aligned: Aligned | None) -> Job:
+    """With --align, everything is of the aligned articles. Otherwise only the shift is, if enough of them pair up."""
+    sides, why, is_enough = side_ids(session, settings), "alignment was off", False
+    if aligned is not None:
+        paired = [side[np.isin(side, aligned.kept)] for side in sides]
+        shares = [len(kept) / len(side) for kept, side in zip(paired, sides, strict=True)]
+        why = (
+            f"{shares[0]:.1%} of A and {shares[1]:.1%} of B pair up"
+            if len(aligned.kept)
+            else "no articles pair up"
         )
-    if run.settings["align"] or min(shares) >= MIN_ALIGNED_SHARE:
-        return paired, True, reason
-    return sides, False, f"{reason}, and aligning takes {MIN_ALIGNED_SHARE:.0%} of each"
+        if settings["align"] and not len(aligned.kept):
+            raise LexhouseError(
+                "No articles pair up. Try more --days or a lower --threshold, or leave out --align."
+            )
+        sides = paired if settings["align"] else sides
+        is_enough = bool(settings["align"]) or min(shares) >= MIN_ALIGNED_SHARE
+    sample = read_sample(session, sides, settings)
+    ids = sample.text.article_ids
+    in_shift = np.isin(ids, aligned.kept if aligned and is_enough else ids)
+    facts = {"is_aligned": bool(settings["align"]), "is_shift_aligned": is_enough, "alignment_note": why}
+    return Job(sample, settings, in_shift, listed_words(session, sample, settings), facts)
 
 
-def compute(sample: Sample, settings: Mapping[str, Any]) -> Outcome:
-    text, design = sample.text, sample.design
-    pooling = alongside(partial(_pooled, sample, settings["seed"]))
-    spaces = shifts.train_and_update(text, design.in_b, take(SkipGram, settings), settings["update_epochs"])
-    contexts = context_test.prepare(text, context_vectors(text, pooled := pooling()))
-    tested, details = context_test.compare_contexts(text, contexts, design)
-    tables = {
-        "designs": design.rows() | {"article_id": text.article_ids, "n_words": np.diff(text.starts)},
-        "comparison_counts": shifts.counts(text, design.in_b),
-        "word_shifts": shifts.shifts(*spaces),
-    }
+def listed_words(session: Session, sample: Sample, settings: Mapping[str, Any]) -> NDArray[np.bool_] | None:
+    """Per word of the vocabulary, whether --words lists it; None without that option."""
+    if not settings.get("words"):
+        return None
+    id_of, only = (
+        {word: at for at, word in enumerate(sample.text.vocabulary)},
+        np.zeros(len(sample.text.counts), bool),
+    )
+    tries = spellings(session, settings["words"], settings["unit"])
+    found = {word: next((id_of[each] for each in own if each in id_of), None) for word, own in tries.items()}
+    if absent := [word for word, at in found.items() if at is None]:
+        if len(absent) == len(found):
+            raise LexhouseError(f"None of the listed words is in these articles: {', '.join(absent[:5])}.")
+        note(
+            f"{counted(len(absent), 'listed word')} not in these articles, such as: {', '.join(absent[:5])}."
+        )
+    only[[at for at in found.values() if at is not None]] = True
+    return only
+
+
+def compute(job: Job) -> Outcome:
+    text, in_b, settings = job.sample.text, job.sample.design.in_b, job.settings
+    spaces, tables = None, {"comparison_counts": shifts.counts(text, ~in_b, in_b)}
+    if settings["shift"]:
+        preparing = alongside(partial(prepare, job.sample))
+        sides = ~in_b & job.in_shift, in_b & job.in_shift
+        spaces = shifts.train_and_update(text, *sides, take(SkipGram, settings), settings["update_epochs"])
+        tables["word_shifts"] = shifts.shifts(*spaces, shifts.counts(text, *sides))
+        prepared = preparing()
+    else:
+        prepared = prepare(job.sample)
+    keywords = compare_frequencies(prepared, job.only)
     return Outcome(
-        pooled,
+        prepared.pooled,
         spaces,
-        tables | _readable(sample, tested, details),
-        {"repeated_share": contexts.repeated_share},
+        {
+            **tables,
+            **as_tables(prepared, *compare_contexts(prepared, job.only, Describer(prepared))),
+            "designs": prepared.design_rows(settings["voice"]),
+            "keyword_tests": keywords.assign(word=np.array(text.vocabulary, object)[keywords["word"]]),
+            "own_names": prepared.own_names.drop(columns="word_id"),
+        },
+        job.facts
+        | {
+            "group_by": prepared.design.group_by,
+            "controls": ", ".join(control.name for control in prepared.controls.held),
+            "controls_note": " ".join(prepared.controls.left_out),
+            "repeated_share": float(prepared.is_repeated.mean()) if len(text.words) else 0.0,
+        },
     )
-
-
-def _pooled(sample: Sample, seed: int) -> PooledSpace:
-    return sample.pooled or train_pooled(sample.text, seed)
-
-
-def _readable(sample: Sample, tested: pd.DataFrame, details: context_test.Details) -> dict[str, pd.DataFrame]:
-    """The context test's ids as words, sources and token positions. An id of -1 becomes null."""
-    spelled, side_names = (
-        np.array([*sample.text.vocabulary, None], object),
-        np.array(["a", "b", None], object),
-    )
-    partner, partner_place, partner_side, source = np.array(details.causes, np.int64).reshape(-1, 4).T
-    words, partners = spelled[tested["word"]], spelled[partner]
-    phrases = [
-        other and (f"{other} {word}" if place < 0 else f"{word} {other}")
-        for word, other, place in zip(words, partners, partner_place, strict=True)
-    ]
-    differences = tested[
-        ["kind", "rank", "effect", "own_effect", "z", "p", "q", "articles_a", "articles_b"]
-    ].assign(
-        word=words,
-        phrase=np.array(phrases, object),
-        phrase_side=side_names[partner_side],
-        rests_on=np.array([*sample.design.sources.categories, None], object)[
-            np.where(tested["q"] < MAX_Q, source, -1)
-        ],
-    )
-    word, side, rank, collocate, n_a, n_b = np.vstack([np.zeros((0, 6), np.int64), *details.collocates]).T
-    collocates = {
-        "word": spelled[word],
-        "side": side_names[side],
-        "rank": rank,
-        "collocate": spelled[collocate],
-    }
-    word, side, rank, place = np.array(details.typical, np.int64).reshape(-1, 4).T
-    article_id, position = sample.text.locate(np.ascontiguousarray(place))
-    typical = {"word": spelled[word], "side": side_names[side], "rank": rank, "article_id": article_id}
-    return {
-        "differences": differences,
-        "distinctive_collocates": pd.DataFrame(collocates | {"articles_a": n_a, "articles_b": n_b}),
-        "typical_places": pd.DataFrame(typical | {"position": position}),
-    }
 
 
 def store(session: Session, run: runs.Run, aligned: Aligned | None, outcome: Outcome) -> None:
+    if aligned is None and run.replace and (earlier := alignments.of_other_sides(session, run)):
+        results.remove(session, earlier)
     alignment = aligned.store(session) if aligned else None
     run.inputs = replace(
         run.inputs, parents=[outcome.pooled.store(session), *([alignment.run_id] if alignment else [])]
     )
     result = run.store(session, outcome.tables)
-    row = {key: run.settings[key] for key in ("a", "b", "unit", "keep_case", "group_by")} | outcome.facts
-    row["space_before"], row["space_after"] = shifts.space_names(result.name)
+    row = {key: run.settings[key] for key in ("a", "b", "subcorpus", "unit", "keep_case")} | outcome.facts
+    if outcome.spaces:
+        row["space_before"], row["space_after"] = shifts.space_names(result.name)
     runs.add_rows(session, result, {"comparisons": [row]})
-    shifts.store(session, result, outcome.spaces)
+    if outcome.spaces:
+        shifts.store(session, result, outcome.spaces)
     session.execute("update runs set seconds = epoch(now()) - ? where run_id = ?", run.started, result.run_id)

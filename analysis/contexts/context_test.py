@@ -1,113 +1,120 @@
 """The context test: for every word, whether its contexts differ between two sides. See docs/methods.md."""
 
-import threading
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from numpy.typing import NDArray
 from scipy.stats import false_discovery_control
-from threadpoolctl import threadpool_limits
 
-from lexhouse.analysis.contexts import collocates
-from lexhouse.analysis.contexts.reprints import find_reprints
-from lexhouse.analysis.contexts.two_sample import p_values
-from lexhouse.analysis.contexts.usage import MIN_ARTICLES, WINDOW, Contexts, Evidence, Usage
+from lexhouse.analysis.contexts.effects import Effect, effect_of_contrast
+from lexhouse.analysis.contexts.two_sample import p_values, two_sample
+from lexhouse.analysis.design.contexts import Contexts, Usage, unit_means
+from lexhouse.analysis.design.contrast import Centred, centre, contrast
+from lexhouse.analysis.design.relabelling import PooledNull, relabellings, statistics
+from lexhouse.analysis.design.sample import Prepared
 from lexhouse.analysis.design.table import Design
-from lexhouse.analysis.spaces.occurrences import Block, by_word
-from lexhouse.runtime.progress import progress
-from lexhouse.runtime.resources import in_parallel
-from lexhouse.settings import MAX_Q
-from lexhouse.warehouse.text import Text
+from lexhouse.analysis.design.units import Units, units_of
+from lexhouse.settings import MAX_Q, MIN_ARTICLES, MIN_GROUPS
 
-MIN_EFFECT = 0.0075
-
-
-@dataclass
-class Details:
-    """Words, collocates and sources are ids, -1 for none; places are indices into the text's words."""
-
-    causes: list[tuple[int, ...]] = field(default_factory=list)  # the phrase's word, place and side; a source
-    collocates: list[NDArray[np.int64]] = field(default_factory=list)  # word, side, rank, collocate, a, b
-    typical: list[tuple[int, int, int, int]] = field(default_factory=list)  # word, side, rank, place
-
-
-def prepare(text: Text, vectors: NDArray[np.float32]) -> Contexts:
-    """Set reprints aside."""
-    is_repeated = find_reprints(text).is_repeated
-    words, counts = _without(text.words, is_repeated, len(text.vocabulary))
-    return Contexts(words, counts, vectors, np.count_nonzero(is_repeated) / max(1, len(words)))
+MIN_EFFECT = 0.0075  # for the main list
+WHITENED_BY = 600  # words
+COUNTS = ("word", "articles_a", "articles_b", "groups_a", "groups_b")
 
 
 def compare_contexts(
-    text: Text, contexts: Contexts, sides: Design, *, explain: bool = True
-) -> tuple[pd.DataFrame, Details]:
-    """One row per tested word, and with `explain` the details of each, in the same order."""
-    candidates = text.is_lexical & (contexts.counts >= 2 * MIN_ARTICLES)
-    counts = contexts.counts[: np.flatnonzero(candidates).max(initial=-1) + 1]
-    general, own = general_difference(text, contexts, sides), threading.local()
+    prepared: Prepared,
+    only: NDArray[np.bool_] | None = None,
+    describe: Callable[[Usage], Any] = lambda _: None,
+) -> tuple[pd.DataFrame, list[Any]]:
+    """A row of `differences` for each word that can be tested, with the word as its id; and `describe(usage)` of each.
 
-    def describe(word: int, usage: Usage, evidence: Evidence, details: Details) -> None:
-        if not hasattr(own, "scratch"):
-            own.scratch = np.zeros((3 * len(text.vocabulary), 3), np.int32)
-        where = contexts.words, text.starts, usage.places, usage.owners
-        listed, phrase = collocates.distinctive(*where, sides.in_b, text.is_content, WINDOW, own.scratch)
-        source = usage.decisive_source(evidence.effect, evidence.z) if evidence.z > 1 else -1
-        details.causes.append((*phrase, source))
-        details.collocates.append(np.column_stack([np.full(len(listed), word), listed]))
-        details.typical += [(word, *place) for place in usage.typical_places()]
+    `only` restricts the test, and so the correction for testing many, to some of the vocabulary.
+    """
+    text, design, contexts = prepared.text, prepared.design, prepared.contexts
+    is_candidate = text.is_lexical & (contexts.counts >= 2 * MIN_ARTICLES)
+    words = np.flatnonzero(is_candidate if only is None else is_candidate & only)
+    units, general, null = units_of(design), general_difference(prepared), PooledNull()
+    if is_grouped := design.groups is not None:
+        whitening = _whitening(contexts, design, units, np.flatnonzero(is_candidate))
+        labels = relabellings(units, len(words), prepared.seed)
 
-    def test_block(block: Block) -> tuple[dict[int, Evidence], Details, int]:
-        first, bounds, places, owners = block
-        found, details = {}, Details()
-        for word in (first + np.flatnonzero(candidates[first : first + len(bounds) - 1])).tolist():
-            part = slice(bounds[word - first], bounds[word - first + 1])
-            usage = Usage(text, contexts, sides, places[part], owners[part])
-            if evidence := usage.test(general):
-                found[word] = evidence
-                if explain:
-                    describe(word, usage, evidence, details)
-        return found, details, len(places)
+    def test(usage: Usage) -> tuple[tuple[Any, ...], Any] | None:
+        articles_b = int(np.count_nonzero(design.in_b[usage.articles]))
+        if min(articles_b, articles_a := len(usage.articles) - articles_b) < MIN_ARTICLES:
+            return None
+        present, centred = _centred(usage, design, units)
+        in_b = units.in_b[present]
+        if min(groups_b := int(np.count_nonzero(in_b)), groups_a := len(in_b) - groups_b) < MIN_GROUPS:
+            return None
+        effect = effect_of_contrast(contrast(centred, in_b), general, 1 + (centred.partner >= 0))
+        if is_grouped:
+            centred.scores = (centred.scores[:, 0] @ whitening)[:, None]
+            z, skewness = null.standardise(*statistics(centred, labels[present]))[0], np.nan
+        else:
+            z, skewness = two_sample(centred.scores[np.argsort(in_b, kind="stable"), 0], groups_a)[1:]
+        return (usage.word, articles_a, articles_b, groups_a, groups_b, *effect, z, skewness), describe(usage)
 
-    tested, result = {}, Details()
-    with threadpool_limits(1), progress("Testing words", counts.sum()) as advance:
-        for found, details, done in in_parallel(test_block, by_word(contexts.words, text.starts, counts)):
-            tested.update(found)
-            result.causes += details.causes
-            result.collocates += details.collocates
-            result.typical += details.typical
-            advance(done)
-    return _ranked(tested, text), result
+    tested = list(filter(None, contexts.for_each(words, test, "Testing words")))
+    table = pd.DataFrame(
+        [row for row, _ in tested], columns=[*COUNTS, *Effect._fields, "z", "skewness"], dtype=float
+    )
+    table = table.astype(dict.fromkeys([*COUNTS, "groups_agreeing"], int))
+    z, skewness = table["z"].to_numpy(), table.pop("skewness").to_numpy()
+    sizes = table["groups_a"].to_numpy(), table["groups_b"].to_numpy()
+    table["p"] = null.p_values(z) if is_grouped else p_values(z, skewness, *sizes)
+    return _ranked(table, prepared), [details for _, details in tested]
 
 
-def general_difference(text: Text, contexts: Contexts, sides: Design) -> NDArray[np.float32]:
+def _centred(usage: Usage, design: Design, units: Units) -> tuple[NDArray[np.int64], Centred]:
+    """The units that hold the word, and their mean contexts as deviations."""
+    articles = usage.articles
+    present, means, totals, sizes = unit_means(
+        usage.rows, units.of_article[articles], design.weights[articles], len(units)
+    )
+    return present, centre(
+        units.weights(totals, sizes)[:, None], means[:, None], units.partners_among(present)
+    )
+
+
+def _whitening(
+    contexts: Contexts, design: Design, units: Units, words: NDArray[np.int64]
+) -> NDArray[np.float32]:
+    """The map that shrinks the directions in which groups differ whatever the word, such as those of house style.
+
+    It is C^-1/2, for the covariance C of the groups' deviations over a sample of words. Each word counts alike.
+    """
+
+    def covariance(usage: Usage) -> NDArray[np.float32]:
+        centred = _centred(usage, design, units)[1]
+        rows = centred.scores[:, 0] / np.sqrt(centred.weights)
+        return np.asarray(rows.T @ rows / max(float(np.vdot(rows, rows)), 1e-9), np.float32)
+
+    step = len(words) // WHITENED_BY + 1
+    each = contexts.for_each(words[step // 2 :: step], covariance, "Weighing directions")
+    values, directions = np.linalg.eigh(sum(each, 1e-9 * np.eye(contexts.vectors.shape[1])))
+    return (directions / (values.clip(0) / values.mean() + SHRINK) ** POWER).astype(np.float32)
+
+
+SHRINK, POWER = 0.1, 0.5
+
+
+def general_difference(prepared: Prepared) -> NDArray[np.float32]:
     """The unit direction in which the sides' texts differ as wholes, and so the contexts of every word."""
-    n_b = text.counts_in(np.flatnonzero(sides.in_b))
+    text = prepared.text
+    n_b = text.counts_in(np.flatnonzero(prepared.design.in_b))
     n_a = text.counts - n_b
-    gap = np.einsum("i,ij->j", n_a / max(n_a.sum(), 1) - n_b / max(n_b.sum(), 1), contexts.vectors)
+    gap = np.einsum("i,ij->j", n_a / max(n_a.sum(), 1) - n_b / max(n_b.sum(), 1), prepared.contexts.vectors)
     return (gap / max(np.linalg.norm(gap), 1e-30)).astype(np.float32)
 
 
-def _ranked(tested: dict[int, Evidence], text: Text) -> pd.DataFrame:
-    """Add p, Benjamini-Hochberg's q, the kind, and the rank: by the own effect over the standard error."""
-    table = pd.DataFrame(list(tested.values()), columns=Evidence._fields).astype(Evidence.__annotations__)
-    table["word"] = words = np.array(list(tested), np.int64)
-    table["p"] = p_values(*(table[name].to_numpy() for name in ("z", "skewness", "units_a", "units_b")))
+def _ranked(table: pd.DataFrame, prepared: Prepared) -> pd.DataFrame:
+    """Add Benjamini and Hochberg's q, the kind, the score and the rank. The score is the own effect's part of z."""
+    text, words = prepared.text, table["word"].to_numpy()
     table["q"] = false_discovery_control(table["p"])
     table["kind"] = np.select([~text.is_content[words], text.is_name[words]], ["function", "name"], "word")
+    table["score"] = table["z"] * (table["own_effect"] / table["effect"]).where(table["own_effect"] > 0, 0)
     listed = table[(table["kind"] == "word") & (table["q"] < MAX_Q) & (table["own_effect"] > MIN_EFFECT)]
-    own_z = listed["z"] * listed["own_effect"] / listed["effect"]
-    table["rank"] = own_z.rank(method="first", ascending=False).astype("Int64")
+    table["rank"] = listed["score"].rank(method="first", ascending=False).astype("Int64")
     return table
-
-
-@njit(cache=True, nogil=True)
-def _without(
-    words: NDArray[np.int32], is_gone: NDArray[np.bool_], size: int
-) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-    left, counts = np.empty(len(words), np.int32), np.zeros(size, np.int64)
-    for at in range(len(words)):
-        left[at] = -1 if is_gone[at] else words[at]
-        counts[words[at]] += not is_gone[at]
-    return left, counts

@@ -41,9 +41,13 @@ def add_measures(database: Database, name: str, wanted: Sequence[str]) -> None:
         }  # fmt: skip
         if not missing:
             return
-        sample, own = stored_sample(session, comparison), read_space(session, comparison.space_before)
+        sample, own = stored_sample(session, comparison), read_space(session, comparison.spaces[0])
+        in_b = sample.design.in_b
+        if comparison.is_shift_aligned:
+            paired = session.column("select article_b from alignments where comparison = ?", name)
+            in_b = np.isin(sample.text.article_ids, paired)
     settings = take(SkipGram, comparison.settings)
-    other = skipgram.train(sample.text, np.flatnonzero(sample.design.in_b), settings, label="Training on B")
+    other = skipgram.train(sample.text, np.flatnonzero(in_b), settings, label="Training on B")
     words, a, b = measures.shared_rows(own, other)
     if len(words) < 4:
         raise LexhouseError("The sides share too few words for --measure.")

@@ -6,9 +6,10 @@ from itertools import combinations
 from typing import Any
 
 from lexhouse.analysis.contexts import comparison, other_measures
-from lexhouse.analysis.design.sample import Sample, read_sample
+from lexhouse.errors import LexhouseError
 from lexhouse.etl import alignment
-from lexhouse.etl.user_words import listed_phrases
+from lexhouse.etl.readers.lists import read_words
+from lexhouse.etl.user_words import listed_phrases, main_language
 from lexhouse.runtime.jobs import run_jobs
 from lexhouse.runtime.progress import progress
 from lexhouse.runtime.resources import limited
@@ -25,18 +26,34 @@ Pair = tuple[runs.Run, runs.Run | None]  # a comparison, and its alignment
 def compare(database: Database, sides: Sequence[str], options: Mapping[str, Any]) -> str:
     """Compare each two of the sides under the verb's options. Returns the name of the comparison, or of the study."""
     measures, name = other_measures.known_measures(split_at_commas(options["measure"])), options["name"]
+    if measures and not options["shift"]:
+        raise LexhouseError("--measure builds on the shift's spaces, so it does not go with --no-shift.")
     if len(sides) > 2 and options["align"] is None:
         options = {
             **options,
             "align": False,
-        }  # each pair would keep other articles, so distances would not compare
+        }  # each pair would keep other articles, so shifts would not compare
     with database.read() as session:
-        sides = subcorpora.resolve_sides(session, sides)
-        if len(sides) == 2:
-            pairs = [_plan(session, sides[0], sides[1], name or "-vs-".join(sides), options)]
-        else:
-            prefix, name = f"{name}." if name else "", name or "-vs-".join(sides)
-            pairs = [_plan(session, a, b, f"{prefix}{a}-vs-{b}", options) for a, b in combinations(sides, 2)]
+        sides, within = alignment.resolve_sides(session, sides, options["subcorpus"])
+        shared = {
+            "subcorpus": within,
+            "phrases": listed_phrases(session, options["phrases"]),
+            "threads": options["threads"],
+        }
+        shared["words"] = options["words"] and sorted(
+            set(read_words(options["words"], main_language(session)))
+        )
+        prefix, name = f"{name}." if name else "", name or alignment.default_name(sides, within)
+        pairs = [
+            _plan(
+                session,
+                name if len(sides) == 2 else prefix + alignment.default_name([a, b], within),
+                shared | {"a": a, "b": b},
+                options,
+            )
+            for a, b in combinations(sides, 2)
+        ]
+        if len(pairs) > 1:
             _study(name, pairs, options["replace"]).reusable(
                 session, quietly=True
             )  # refuses a name that is taken
@@ -46,15 +63,11 @@ def compare(database: Database, sides: Sequence[str], options: Mapping[str, Any]
     return pairs[0][0].name if len(pairs) == 1 else _store_distances(database, name, pairs)
 
 
-def _plan(session: Session, a: str, b: str, name: str, options: Mapping[str, Any]) -> Pair:
-    aligning = None if options["align"] is False else alignment.plan(session, "compare", a, b, name, options)
-    settings = {
-        "a": a,
-        "b": b,
-        "phrases": listed_phrases(session, options["phrases"]),
-        "threads": options["threads"],
-    }
-    settings |= {key: aligning and aligning.settings[key] for key in ("days", "threshold")}
+def _plan(session: Session, name: str, settings: dict[str, Any], options: Mapping[str, Any]) -> Pair:
+    aligning = (
+        None if options["align"] is False else alignment.plan(session, "compare", name, settings, options)
+    )
+    settings = settings | {key: aligning and aligning.settings[key] for key in ("days", "threshold")}
     return comparison.plan(session, name, settings, options), aligning
 
 
@@ -66,31 +79,29 @@ def _compare_pairs(database: Database, pairs: Sequence[Pair], scheduler: str | N
             sum(subcorpora.token_count(session, run.settings[side]) for side in "ab") for run, _ in wanted
         ]
 
-    def jobs() -> Iterator[tuple[Any, tuple[Sample, dict[str, Any]]]]:
+    def jobs() -> Iterator[tuple[Any, tuple[comparison.Job]]]:
         for run, aligning in wanted:
             aligned = alignment.pair_up(database, aligning) if aligning else None
             with database.read() as session:
-                sides, is_aligned, why = comparison.select_articles(session, run, aligned)
-                sample = read_sample(session, sides, run.settings)
-            yield (run, aligned, {"is_aligned": is_aligned, "alignment_note": why}), (sample, run.settings)
+                job = comparison.read(session, run.settings, aligned)
+            yield (run, aligned), (job,)
 
     outcomes: Iterator[tuple[Any, comparison.Outcome]]
     if is_single := len(pairs) == 1 and scheduler is None:
-        outcomes = ((key, comparison.compute(*arguments)) for key, arguments in jobs())
+        outcomes = ((key, comparison.compute(job)) for key, (job,) in jobs())
     else:
         outcomes = run_jobs(_on_one_thread, jobs(), scheduler, 20 * max(tokens, default=0) + 2**29)
     with nullcontext(lambda _: None) if is_single else progress("Comparing pairs", len(wanted)) as advance:
-        for (run, aligned, facts), outcome in outcomes:
-            outcome.facts |= facts
+        for (run, aligned), outcome in outcomes:
             with database.write() as session:
                 comparison.store(session, run, aligned, outcome)
             advance(1)
 
 
-def _on_one_thread(sample: Sample, settings: dict[str, Any]) -> comparison.Outcome:
+def _on_one_thread(job: comparison.Job) -> comparison.Outcome:
     """So that a pair comes out the same wherever it runs."""
     with limited(threads=1):
-        return comparison.compute(sample, settings)
+        return comparison.compute(job)
 
 
 def _study(name: str, pairs: Sequence[Pair], replace: bool) -> runs.Run:

@@ -1,7 +1,6 @@
-"""A design: one row per article, with its side and its group."""
+"""A design: one row per article, with its side, its group and its weight under the controls."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,20 +13,21 @@ from lexhouse.warehouse.tokens import choose_articles
 
 @dataclass(frozen=True)
 class Design:
-    """Each array has an item per article of a text. Without `groups`, the article is the unit of evidence."""
+    """Each array has an item per article of a text. Without `groups`, the article is the unit of evidence.
+
+    `sources` has the subdomains of a site as one. `weights` hold the controls equal, and average 1 on each side.
+    """
 
     in_b: NDArray[np.bool_]
     sources: pd.Categorical
+    weights: NDArray[np.float64]
     groups: pd.Categorical | None = None
-
-    @cached_property
-    def has_several_sources(self) -> list[bool]:
-        return [len(np.unique(self.sources.codes[self.in_b == side])) > 1 for side in (False, True)]
+    group_by: str | None = None
 
     def rows(self) -> dict[str, Any]:
         """Its columns of the table `designs`."""
         names = [None] * len(self.in_b) if self.groups is None else np.asarray(self.groups)
-        return {"side": np.where(self.in_b, "b", "a"), "group_name": names, "weight": np.ones(len(self.in_b))}
+        return {"side": np.where(self.in_b, "b", "a"), "group_name": names, "weight": self.weights}
 
 
 def field_values(session: Session, article_ids: NDArray[np.int32], field: str) -> pd.Series:

@@ -20,15 +20,25 @@ from lexhouse.warehouse.text import Text
 
 
 def train_and_update(
-    text: Text, in_b: NDArray[np.bool_], settings: SkipGram, update_epochs: int
+    text: Text, in_a: NDArray[np.bool_], in_b: NDArray[np.bool_], settings: SkipGram, update_epochs: int
 ) -> tuple[Space, Space]:
-    before = skipgram.train(text, np.flatnonzero(~in_b), settings, label="Training on A")
+    """A space trained on the articles of A, and the same after training on from there on those of B."""
+    before = skipgram.train(text, np.flatnonzero(in_a), settings, label="Training on A")
     onward = replace(settings, epochs=update_epochs)
     return before, skipgram.train(text, np.flatnonzero(in_b), onward, before, "Updating on B")
 
 
-def shifts(before: Space, after: Space) -> pd.DataFrame:
-    """Word, status, shift = ‖after − before‖₂ and cosine_shift. Only words in both sides have the last two."""
+def counts(text: Text, in_a: NDArray[np.bool_], in_b: NDArray[np.bool_]) -> pd.DataFrame:
+    """word, n_a, n_b and is_content, for the whole vocabulary."""
+    n_a, n_b = (text.counts_in(np.flatnonzero(side)) for side in (in_a, in_b))
+    return pd.DataFrame({"word": text.vocabulary, "n_a": n_a, "n_b": n_b, "is_content": text.is_content})
+
+
+def shifts(before: Space, after: Space, counted: pd.DataFrame) -> pd.DataFrame:
+    """Word, status, shift = ‖after − before‖₂ and cosine_shift. Only words in both sides have the last two.
+
+    Also the total and the gap, from the `counts` of the articles that the spaces were trained on.
+    """
     old = len(before.words)
     one, other = before.vectors, after.vectors[:old]
     in_both = after.counts[:old] > before.counts
@@ -38,20 +48,16 @@ def shifts(before: Space, after: Space) -> pd.DataFrame:
     )
     table = table[in_both].reindex(range(len(after.words)))
     table["status"] = [*np.where(in_both, "both", "only_a").tolist(), *["only_b"] * (len(after.words) - old)]
-    return table.assign(word=after.words)
+    n = counted.set_index("word")[["n_a", "n_b"]]
+    shares = np.log((n.where(n > 0) / n.sum()).loc[after.words].to_numpy(float))
+    return table.assign(
+        word=after.words, total=n.loc[after.words].sum(axis=1).to_numpy(), gap=shares[:, 0] - shares[:, 1]
+    )
 
 
 def pearson_p(r: float | None, n: int) -> float | None:
     """The two-sided p of a correlation among n points."""
     return None if r is None or n < 3 else float(special.betainc(n / 2 - 1, 0.5, max(0.0, 1 - r * r)))
-
-
-def counts(text: Text, in_b: NDArray[np.bool_]) -> pd.DataFrame:
-    """The rows of `comparison_counts`."""
-    n_b = text.counts_in(np.flatnonzero(in_b))
-    return pd.DataFrame(
-        {"word": text.vocabulary, "n_a": text.counts - n_b, "n_b": n_b, "is_content": text.is_content}
-    )
 
 
 def space_names(comparison: str) -> tuple[str, str]:

@@ -28,11 +28,7 @@ from lexhouse.report.figures.canvas import (
     short,
 )
 from lexhouse.runtime.messages import counted
-from lexhouse.warehouse.records import (
-    Evaluation,
-    find_evaluation,
-    stored_evaluations,
-)
+from lexhouse.warehouse.records import Evaluation, find_evaluation, stored_evaluations
 from lexhouse.warehouse.session import Session
 
 COLOURS = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY)

@@ -27,9 +27,7 @@ from lexhouse.runtime.messages import counted
 from lexhouse.schema.parts.comparisons import STUDY
 from lexhouse.warehouse import results
 from lexhouse.warehouse.queries import neighbors
-from lexhouse.warehouse.records import (
-    Comparison,
-)
+from lexhouse.warehouse.records import Comparison
 from lexhouse.warehouse.session import Session
 from lexhouse.warehouse.spelling import find_word
 

@@ -31,9 +31,7 @@ from lexhouse.report.figures.canvas import (
 from lexhouse.report.figures.labels import label_points
 from lexhouse.runtime.messages import counted
 from lexhouse.settings import MAX_Q
-from lexhouse.warehouse.records import (
-    Comparison,
-)
+from lexhouse.warehouse.records import Comparison
 from lexhouse.warehouse.session import Session
 
 LABELLED, HOTSPOTS_LABELLED = 24, 36

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from lexhouse.runtime.arrays import nearest, unit_rows
-from lexhouse.warehouse.records import (
-    Comparison,
-)
+from lexhouse.warehouse.records import Comparison
 from lexhouse.warehouse.session import Session
 from lexhouse.warehouse.spaces import Space, read_space
 

@@ -10,10 +10,7 @@ from lexhouse.report.sections import Section
 from lexhouse.runtime.messages import counted
 from lexhouse.schema.parts.checks import CALIBRATION, CLASSIFICATION
 from lexhouse.warehouse import results
-from lexhouse.warehouse.records import (
-    Comparison,
-    find_comparison,
-)
+from lexhouse.warehouse.records import Comparison, find_comparison
 from lexhouse.warehouse.session import Session
 
 if TYPE_CHECKING:
@@ -63,7 +60,7 @@ def _calibration(session: Session, name: str, is_stale: bool = False) -> Section
                max(average_precision) filter (method = 'shift') as "shift's AP"
         {own} and change != 'none' group by change, size, band, band_from order by change desc, size, {order}"""
     texts = [
-        "With the sides dealt at random nothing differs, so every report is a false alarm.",
+        "With the units of evidence dealt to the sides at random, nothing differs, so every report is a false alarm.",
         "The shift reports its hotspots.",
         "Power is the share of planted changes that is then reported, and AP the average precision of each ranking.",
     ]
@@ -85,7 +82,7 @@ def methods(session: Session, comparison: Comparison | None) -> list[str]:
         )
     if run := results.find(session, CALIBRATION, comparison.name):
         said.append(
-            "We measured false alarms by shuffling the sides "
+            "We measured false alarms by dealing the units of evidence to the sides at random "
             f"({counted(run.settings['rounds'], 'round')}, seed {run.settings['seed']}), and power by "
             "then giving a share of a word's occurrences on one side another word's contexts, at an "
             "unchanged frequency."

@@ -9,11 +9,7 @@ from lexhouse.report.columns import layout, paragraphs
 from lexhouse.report.sections import Picture, Section
 from lexhouse.report.sentences import KRCMAR, joined, labels_of_test, software
 from lexhouse.runtime.messages import counted
-from lexhouse.warehouse.records import (
-    Comparison,
-    Evaluation,
-    stored_evaluations,
-)
+from lexhouse.warehouse.records import Comparison, Evaluation, stored_evaluations
 from lexhouse.warehouse.session import Session
 
 if TYPE_CHECKING:

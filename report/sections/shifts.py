@@ -9,10 +9,8 @@ from lexhouse.report import sentences
 from lexhouse.report.columns import paragraphs, section_lines
 from lexhouse.report.sections import Picture, Section
 from lexhouse.report.sentences import CAFAGNA, joined
-from lexhouse.runtime.messages import counted, number_text
-from lexhouse.warehouse.records import (
-    Comparison,
-)
+from lexhouse.runtime.messages import counted
+from lexhouse.warehouse.records import Comparison
 from lexhouse.warehouse.session import Session
 
 if TYPE_CHECKING:
@@ -34,10 +32,15 @@ def sections(session: Session, comparison: Comparison | None) -> Iterator[Sectio
     correlations = """select x || ' with ' || y as "of", r,
                              replace(if(p < 1e-300, '<1e-300', format('{:.2g}', p)), '-', '−') as p, words
                       from correlations where comparison = ?"""
+    mean, largest = session.rows(
+        "select avg(shift), max(shift) from shifts where comparison = ?", comparison.name
+    )[0]
     yield Section(
         "Shifts",
         [
             f"A word's shift is how far it moves when a space of {comparison.a} is updated on {comparison.b}.",
+            *([] if mean is None else [f"The mean is {mean:.2f}, and the largest {largest:.2f}."]),
+            _alignment(comparison),
             sentences.CANDIDATES,
         ],
         [Picture("gap-shift", own), Picture("hotspots", own)],
@@ -62,30 +65,30 @@ def _agreement(session: Session, comparison: Comparison) -> Iterator[Section]:
 
 
 def in_summary(session: Session, comparison: Comparison) -> list[str]:
-    lines = paragraphs("", *_paper_figures(session, comparison.name))
-    return lines + [line for section in _agreement(session, comparison) for line in section_lines(section)]
-
-
-def _paper_figures(session: Session, name: str) -> list[str]:
-    mean, largest, hotspots = session.rows(
-        """select avg(shift), max(shift), list(word order by shift desc) filter (is_hotspot)
-           from shifts where comparison = ?""",
-        name,
-    )[0]
-    if mean is None:
-        return ["The paper's shift: the sides share no word that has a vector."]
-    correlations = [
-        f"r with {other} {r:.3f} (p {'< 1e-300' if p < 1e-300 else '= ' + number_text(p)})"
-        for other, r, p in session.rows(
-            "select y, r, p from correlations where comparison = ? and x = 'shift' and p is not null", name
+    if comparison.space_before is None:
+        return []
+    query = "select count(shift), list(word order by shift desc) filter (is_hotspot) from shifts where comparison = ?"
+    shifted, hotspots = session.rows(query, comparison.name)[0]
+    line = "The paper's shift: the sides share no word that has a vector."
+    if shifted:
+        first = f" ({', '.join(hotspots[:2])})" if hotspots else ""
+        line = (
+            f"The paper's shift: {counted(len(hotspots or ()), 'hotspot')}{first}; candidates, not findings."
         )
+    return paragraphs("", line) + [
+        line for each in _agreement(session, comparison) for line in section_lines(each)
     ]
-    hotspots = hotspots or []
-    return [
-        "The paper's shift: " + "; ".join([f"mean {mean:.2f}, largest {largest:.2f}", *correlations]) + ".",
-        counted(len(hotspots), "hotspot") + (": " + ", ".join(hotspots[:10]) if hotspots else "") + ".",
-        sentences.CANDIDATES,
-    ]
+
+
+def _alignment(comparison: Comparison) -> str:
+    settings = comparison.settings
+    if not (comparison.is_shift_aligned or comparison.is_aligned):
+        return f"The shift is of all the articles: {comparison.alignment_note}."
+    return (
+        "As in the paper, the shift is of the articles that have a counterpart on the other side, published within "
+        f"{counted(settings['days'], 'day')} and with a tf-idf cosine of at least {settings['threshold']:g} "
+        f"(sublinear tf, without function words); {comparison.alignment_note}."
+    )
 
 
 def methods(session: Session, comparison: Comparison | None) -> list[str]:
@@ -108,6 +111,7 @@ def methods(session: Session, comparison: Comparison | None) -> list[str]:
         "the ratio of its relative frequencies. Hotspots have an absolute gap under 0.1, and a shift and a "
         "frequency above the mean; we treat them as candidates, not findings."
     )
+    text += f" {_alignment(comparison)}"
     stored = session.column("select distinct measure from measures where comparison = ?", comparison.name)
     if measures := [MEASURES[name] for name in MEASURES if name in stored]:
         text += f" On two separately trained spaces, we also computed {joined(measures)}."

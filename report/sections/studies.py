@@ -9,9 +9,7 @@ from lexhouse.report.sections import Picture, Section
 from lexhouse.runtime.messages import counted
 from lexhouse.schema.parts.comparisons import STUDY
 from lexhouse.warehouse import results
-from lexhouse.warehouse.records import (
-    Comparison,
-)
+from lexhouse.warehouse.records import Comparison
 from lexhouse.warehouse.session import Session
 
 if TYPE_CHECKING:

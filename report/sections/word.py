@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from lexhouse.report import sentences
 from lexhouse.report.columns import cell, layout, paragraphs, section_lines
 from lexhouse.report.sections import gather
-from lexhouse.runtime.messages import number_text
-from lexhouse.settings import MAX_Q
-from lexhouse.warehouse.records import (
-    find_comparison,
-)
+from lexhouse.runtime.messages import q_text
+from lexhouse.warehouse.records import find_comparison
 from lexhouse.warehouse.session import Session
 
 if TYPE_CHECKING:
@@ -27,8 +25,9 @@ def explanation(session: Session, parts: dict[str, DataFrame]) -> list[str]:
     lines = [f"{word['word']}, in {comparison.a} (A) and {comparison.b} (B)", ""]
     lines += paragraphs(
         f"Used: {word['n_a']:,} times in A ({word['per_million_a']:.1f} per million) and {word['n_b']:,} in B "
-        f"({word['per_million_b']:.1f}); log ratio {word['log_ratio']:+.2f}, G² {word['log_likelihood']:.1f}.",
-        *_test_result(word),
+        f"({word['per_million_b']:.1f}); log ratio {word['log_ratio']:+.2f}, G² {word['log_likelihood']:.1f}"
+        + ("." if word["keyness_q"] is None else f", q {q_text(word['keyness_q'])}."),
+        *sentences.about_test(comparison, word),
     )
     for side in "ab":
         listed = [
@@ -53,33 +52,6 @@ def explanation(session: Session, parts: dict[str, DataFrame]) -> list[str]:
         )
     for section in gather("about_word", session, comparison, word["word"]):
         lines += ["", *section_lines(section)]
-    return lines
-
-
-def _test_result(word: dict[Any, Any]) -> list[str]:
-    if word["q"] is None:
-        return [
-            "Not tested: that takes a word of two or more letters, in 10 articles on each side, reprints "
-            "aside; with --group-by, in 5 groups too."
-        ]
-    place = (
-        f", rank {word['rank']}"
-        if word["rank"]
-        else f", outside the main list ({'small effect' if word['kind'] == 'word' else word['kind']})"
-    )
-    verdict = f"Its contexts differ{place}" if word["q"] < MAX_Q else "No difference in context was found"
-    lines = [
-        f"{verdict}: effect {number_text(word['effect'])}, z {word['z']:.1f}, q {number_text(word['q'])}, "
-        f"from {word['articles_a']:,} and {word['articles_b']:,} articles."
-    ]
-    if word["q"] >= MAX_Q:
-        return [*lines, "The collocates below are plain counts, not tested one by one."]
-    if word["phrase"]:
-        lines.append(
-            f'The phrase that differs most: "{word["phrase"]}", more in {word["phrase_side"].upper()}.'
-        )
-    if word["rests_on"]:
-        lines.append(f"It rests on one source: without {word['rests_on']}, most of the finding goes.")
     return lines
 
 

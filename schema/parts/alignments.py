@@ -2,7 +2,7 @@
 
 from lexhouse.schema.definitions import DOUBLE, INT, LONG, TEXT, kind, table
 
-ALIGNMENT = kind("alignment", key="comparison", made_by="align A B")
+ALIGNMENT = kind("alignment", key="comparison", version=2, made_by="align A B")
 
 table(
     "alignments", [ALIGNMENT],

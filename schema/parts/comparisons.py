@@ -2,7 +2,7 @@
 
 from lexhouse.schema.definitions import BOOL, DATE, DOUBLE, FLOATS, INT, LONG, TEXT, kind, table
 
-COMPARISON = kind("comparison", key="comparison", made_by="compare A B")
+COMPARISON = kind("comparison", key="comparison", version=2, made_by="compare A B")
 STUDY = kind("study", key="study", made_by="compare A B C")
 POOLED_SPACE = kind("pooled space", key="pooled_space", is_shared=True)
 
@@ -11,6 +11,10 @@ table(
     "One row per comparison.",
     comparison=TEXT, a=TEXT, b=TEXT, is_aligned=BOOL, space_before=TEXT, space_after=TEXT, run_id=INT,
     unit=TEXT, keep_case=BOOL, group_by=TEXT, alignment_note=TEXT, repeated_share=DOUBLE,
+    subcorpus=(TEXT, "What both sides were restricted to; null for nothing."),
+    is_shift_aligned=(BOOL, "Whether the shift is of aligned articles alone."),
+    controls=(TEXT, "What was held equal, with commas between."),
+    controls_note=(TEXT, "Why topic or period was not held equal."),
 )  # fmt: skip
 table(
     "designs", [],
@@ -38,6 +42,12 @@ table(
     "One row per comparison and word that the context test could test.",
     comparison=TEXT, word=TEXT, kind=TEXT, rank=INT, effect=DOUBLE, z=DOUBLE, p=DOUBLE, q=DOUBLE,
     phrase=TEXT, articles_a=INT, articles_b=INT, phrase_side=TEXT, rests_on=TEXT, own_effect=DOUBLE,
+    effect_low=(DOUBLE, "Lower end of the effect's 95% interval."),
+    effect_high=(DOUBLE, "Upper end of the effect's 95% interval."),
+    groups_a=(INT, "Units of evidence on A that hold it: groups, or else articles."),
+    groups_b=(INT, "Units of evidence on B that hold it: groups, or else articles."),
+    groups_agreeing=(INT, "How many of groups_a + groups_b lean the way that the rest of their side does."),
+    score=(DOUBLE, "z × own_effect / effect, which orders the main list."),
 )  # fmt: skip
 table(
     "distinctive_collocates", [COMPARISON],
@@ -53,6 +63,7 @@ table(
     "word_shifts", [COMPARISON],
     "One row per comparison and word with a vector: the stored part of `shifts`.",
     comparison=TEXT, word=TEXT, status=TEXT, shift=DOUBLE, cosine_shift=DOUBLE,
+    total=(LONG, "Occurrences in the articles that the shift is of."), gap=DOUBLE,
 )  # fmt: skip
 table(
     "correlations", [COMPARISON],
@@ -63,4 +74,20 @@ table(
     "source_distances", [STUDY, COMPARISON],
     "One row per many-source study and ordered pair of its subcorpora.",
     study=TEXT, a=TEXT, b=TEXT, comparison=TEXT, distance=DOUBLE, words=INT, findings=INT,
+)  # fmt: skip
+
+
+table(
+    "keyword_tests", [COMPARISON],
+    "One row per comparison and word whose frequency could be tested: the stored part of `keyness`.",
+    comparison=TEXT, word=TEXT,
+    weighted_log_ratio=(DOUBLE, "Like log_ratio, with groups and articles weighted as in the test."),
+    keyness_z=(DOUBLE, "The strength of the evidence that one side uses it more."),
+    keyness_p=(DOUBLE, "The p-value for its frequency, under the comparison's design; null if it is too rare to test."),
+    keyness_q=(DOUBLE, "Benjamini-Hochberg's adjusted keyness_p."),
+)  # fmt: skip
+table(
+    "own_names", [COMPARISON],
+    "One row per comparison, source and name by which it refers to itself. Tests leave out the words near such a name.",
+    comparison=TEXT, source=TEXT, word=TEXT, articles=(INT, "Articles of the source that hold it."),
 )  # fmt: skip

@@ -27,8 +27,9 @@ select comparison, word, n_a, n_b,
        n_a * 1e6 / size_a as per_million_a, n_b * 1e6 / size_b as per_million_b,
        2 * greatest(coalesce(n_a * ln(nullif(n_a, 0) / e_a), 0) + coalesce(n_b * ln(nullif(n_b, 0) / e_b), 0), 0)
            as log_likelihood,
-       log2((greatest(n_a, 0.5) / size_a) / (greatest(n_b, 0.5) / size_b)) as log_ratio
-from expected;
+       log2((greatest(n_a, 0.5) / size_a) / (greatest(n_b, 0.5) / size_b)) as log_ratio,
+       weighted_log_ratio, keyness_z, keyness_p, keyness_q
+from expected left join keyword_tests using (comparison, word);
 
 --: One row per comparison, side and each of its 100 most frequent content words.
 create view top_words as
@@ -71,7 +72,8 @@ order by p.word, p.side, p.rank;
 -- A word with an underscore is a joined phrase, or one token that is spelled so.
 create macro comparison_hits(comparison, word) as table
 with setting as (
-    select c.unit, c.keep_case, (r.settings ->> 'keep_boilerplate')::boolean as keep_boilerplate
+    select c.unit, c.keep_case, (r.settings ->> 'keep_boilerplate')::boolean as keep_boilerplate,
+           coalesce(r.settings ->> 'voice', 'all') as voice
     from comparisons c join runs r using (run_id) where c.comparison = comparison
 ),
 terms as (select string_split(word, '_') as parts union select [word]),
@@ -89,7 +91,10 @@ found as (
     group by all having count(*) = w.length
 )
 select f.* from found f anti join (select b.* from boilerplate_spans b, setting where not keep_boilerplate) s
-    on s.article_id = f.article_id and f.position between s.first_position and s.last_position;
+    on s.article_id = f.article_id and f.position between s.first_position and s.last_position
+where (select voice from setting) in ('all', case when exists (
+    from quoted_spans q where q.article_id = f.article_id and f.position between q.first_position and q.last_position
+) then 'quoted' else 'own' end);
 
 --: A word in both versions of the k most similar aligned stories, near-copies aside: similarity, article_a,
 --: title_a, line_a, article_b, title_b, line_b.

@@ -2,7 +2,10 @@
 
 --: One row per comparison and word with a vector. Shifts are candidates, not findings.
 create view shifts as
-with measured as (select * from word_shifts join gaps using (comparison, word)),
+with measured as (  -- format 1 has the total and the gap only in `gaps`
+    select s.* replace (coalesce(s.total, g.total) as total, case when s.total is null then g.gap else s.gap end as gap)
+    from word_shifts s left join gaps g using (comparison, word)
+),
 means as (
     select comparison, avg(shift) as mean_shift, avg(total) as mean_total
     from measured where status = 'both' group by all

@@ -7,8 +7,8 @@ import pytest
 from corpora import TOPICS, topic_pairs, two_sources, write_jsonl
 
 import lexhouse
-from lexhouse.analysis.contexts import context_test, reprints
-from lexhouse.analysis.design import pooled
+from lexhouse.analysis.contexts import context_test
+from lexhouse.analysis.design import contexts, pooled, reprints
 from lexhouse.analysis.evaluation import scoring as evaluation
 from lexhouse.errors import LexhouseError
 from lexhouse.report.page import word_details
@@ -75,13 +75,20 @@ def test_the_page_opens_with_what_was_compared_and_has_every_stored_result(full)
 def test_the_methods_give_the_real_settings_and_cite_only_what_was_used(full):
     methods = prose(full[1]).split("We compared")[1]
     for stated in [
-        *("for 4 epochs", "32 dimensions", "seed 7", "3-fold", "not aligned", "leaving out punctuation."),
+        *(
+            "for 4 epochs",
+            "32 dimensions",
+            "seed 7",
+            "3-fold",
+            "of all the articles",
+            "leaving out punctuation.",
+        ),
         *(
             f"lexhouse {lexhouse.__version__}",
             "shares negative samples across a window",
             "Procrustes (Hamilton",
         ),
-        f"within {context_test.WINDOW} words",
+        f"within {contexts.WINDOW} words",
         f"at least {context_test.MIN_ARTICLES} articles",
         f"q < {MAX_Q} whose own effect",
         f"is above {context_test.MIN_EFFECT}",

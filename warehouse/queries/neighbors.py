@@ -30,7 +30,7 @@ def neighbors(
     )
     if comparison is not None or (not names and session.value(only_comparison)):
         about = find_comparison(session, comparison)
-        names += [about.space_before, about.space_after]
+        names += about.spaces
     tables, errors = [], []
     for space in [find_space(session, name) for name in dict.fromkeys(names or [None])]:
         try:
@@ -60,6 +60,7 @@ def _neighbors(session: Session, space: str, word: str, k: int) -> pa.Table:
 def distances(session: Session, typed: Sequence[str], comparison: str | None) -> pd.DataFrame:
     """The pairs that changed most come first."""
     about = find_comparison(session, comparison)
+    about.spaces  # noqa: B018  (refuses a comparison without them)
     order = "order by abs(normalised_difference) desc, word_1, word_2"
     if not typed:
         return session.frame(f"from word_distances where comparison = ? {order}", about.name)

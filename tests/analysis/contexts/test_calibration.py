@@ -1,11 +1,9 @@
 import numpy as np
-import pandas as pd
 import pytest
-from corpora import text_of, two_sources, words_in
+from corpora import design_of, text_of, two_sources, words_in
 from sklearn.metrics import average_precision_score
 
 from lexhouse.analysis.contexts import calibration
-from lexhouse.analysis.design.table import Design
 
 
 def test_a_planted_word_keeps_its_frequency_and_a_decoy_becomes_rarer():
@@ -18,16 +16,6 @@ def test_a_planted_word_keeps_its_frequency_and_a_decoy_becomes_rarer():
     assert after[31] == before[31] - round(before[31] / 2)
     assert sorted(before - after)[-3:] == [0, *sorted([round(0.3 * before[30]), round(before[31] / 2)])]
     assert np.array_equal(changed.words[: text.starts[120]], text.words[: text.starts[120]])
-
-
-def test_shuffling_keeps_groups_whole():
-    groups = np.arange(60) // 5
-    in_b = calibration.shuffled(
-        Design(groups >= 8, pd.Categorical(groups), pd.Categorical(groups)), np.random.default_rng(0)
-    ).in_b
-    assert in_b.sum() == 20
-    assert set(np.bincount(groups, in_b)) == {0, 5}
-    assert not np.array_equal(in_b, groups >= 8)
 
 
 def test_average_precision_agrees_with_scikit_learn():
@@ -47,3 +35,16 @@ def test_calibrate_finds_large_changes_and_raises_few_alarms(compared):
     assert test["rate"]["planted", 0.5] > 0.6
     assert test["rate"]["decoy", 0.5] < 0.15
     assert table["rate"]["shift", "none", 0] > test["rate"]["none", 0]
+
+
+def test_a_placebo_deals_whole_groups_with_their_strays_and_swaps_within_blocks():
+    groups = np.arange(600) // 50
+    in_b = np.where(groups == 0, np.arange(600) % 2 == 0, groups >= 8)
+    in_b[50] = True  # a stray
+    dealt = [
+        calibration.placebo(design_of(in_b, groups), np.random.default_rng(seed)).in_b for seed in range(8)
+    ]
+    for each in dealt:
+        assert sorted(np.bincount(groups, each)) == [0] * 7 + [25] + [50] * 4
+        assert (each[:50] == in_b[:50]).sum() in (0, 50)
+    assert len({each[50:].tobytes() for each in dealt}) > 4 and len({each[0] for each in dealt}) == 2

@@ -27,17 +27,21 @@ def test_the_correlations_are_pearsons(compared):
     assert shifts.loc[shifts["shift"].idxmax(), "word"] == "bank"
 
 
-@pytest.mark.parametrize(("shared", "is_aligned", "used"), [(3, False, 80), (4, True, 8)])
-def test_it_aligns_only_if_a_tenth_of_each_side_pairs_up(empty, shared, is_aligned, used):
+@pytest.mark.parametrize(("shared", "is_aligned", "used"), [(3, False, 40), (4, True, 4)])
+def test_the_shift_alone_is_aligned_and_only_if_a_tenth_of_each_side_pairs_up(
+    empty, shared, is_aligned, used
+):
     a, b = articles("a", 40, 1), articles("b", 40, 2)
     for number, (one, other) in enumerate(zip(a, b, strict=True)):
         other |= {"text": one["text"]} if number < shared else {"date": "1990-01-01"}
     empty.load(write_jsonl("t.jsonl", a + b), lang="en")
     empty.compare("a", "b", **QUICK)
     about = empty.sql("from comparisons").iloc[0]
-    assert about["is_aligned"] == is_aligned
+    assert (about["is_shift_aligned"], about["is_aligned"]) == (is_aligned, False)
     assert f"{shared / 40:.1%} of A" in about["alignment_note"]
-    assert len(empty.sql("from comparison_articles")) == used
+    assert len(empty.sql("from comparison_articles")) == 80
+    the = sum(words.count("the") for words in words_in(a[:used] + b[:used]))
+    assert empty.sql("select total from shifts where word = 'the'").iloc[0, 0] == the
 
 
 def test_it_reuses_an_earlier_align_with_its_threshold(loaded):

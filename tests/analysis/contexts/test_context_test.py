@@ -1,27 +1,22 @@
 import random
 
 import numpy as np
-import pandas as pd
 import pytest
-from corpora import TOPICS, articles, text_of, two_sources, words_in, write_jsonl
+from corpora import TOPICS, articles, prepared_of, text_of, two_sources, words_in, write_jsonl
 from scipy.stats import false_discovery_control
 
 from lexhouse.analysis.contexts import context_test
-from lexhouse.analysis.contexts.reprints import find_reprints
-from lexhouse.analysis.design.pooled import context_vectors, train_pooled
-from lexhouse.analysis.design.table import Design
+from lexhouse.analysis.design.reprints import find_reprints
 from lexhouse.runtime.resources import limited
 
 QUICK = {"align": False, "dimensions": 16, "epochs": 1, "update_epochs": 1}
 
 
 def findings(a, b):
-    text = text_of(a + b)
-    sides = Design(np.arange(len(text)) >= len(a), pd.Categorical([""] * len(text)))
-    contexts = context_test.prepare(text, context_vectors(text, train_pooled(text, 1)))
-    table, _ = context_test.compare_contexts(text, contexts, sides, explain=False)
+    prepared = prepared_of(a + b, np.arange(len(a + b)) >= len(a))
+    table, _ = context_test.compare_contexts(prepared)
     assert len(table) > 150
-    return [text.vocabulary[word] for word in table["word"][table["q"] < 0.05]]
+    return [prepared.text.vocabulary[word] for word in table["word"][table["q"] < 0.05]]
 
 
 def test_the_planted_word_leads_with_the_collocates_of_each_side(compared):
@@ -91,11 +86,9 @@ def test_a_finding_that_rests_on_one_source_is_pointed_out_and_gone_when_grouped
     empty.load(
         write_jsonl("t.jsonl", [row | {"side": "lr"[row["source"] not in left]} for row in rows]), lang="en"
     )
-    by_article = empty.compare("side=l", "side=r", **QUICK).set_index("word")
+    by_article = empty.compare("side=l", "side=r", group_by="article", **QUICK).set_index("word")
     assert by_article["rests_on"]["bank"] == "odd"
-    by_source = empty.compare("side=l", "side=r", name="grouped", group_by="source", **QUICK).set_index(
-        "word"
-    )
+    by_source = empty.compare("side=l", "side=r", name="grouped", **QUICK).set_index("word")
     assert by_source["q"]["bank"] > 0.05
 
 

@@ -1,0 +1,169 @@
+"""A word's contexts: a vector for each article that holds it, in the pooled space."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from lexhouse.analysis.spaces.occurrences import Block, by_word
+from lexhouse.runtime.lanes import WIDTH, fma, load, splat, store, total
+from lexhouse.runtime.progress import progress
+from lexhouse.runtime.resources import in_parallel
+
+WINDOW = 5
+Result = TypeVar("Result")
+
+
+@dataclass
+class Usage:
+    """One word. `rows` is (articles, dimensions), for `articles` in ascending order.
+
+    `places` are its occurrences, as indices into the text's words, and `owners` the article of each.
+    """
+
+    word: int
+    rows: NDArray[np.float32]
+    articles: NDArray[np.int32]
+    places: NDArray[np.uint32]
+    owners: NDArray[np.int32]
+
+
+@dataclass
+class Contexts:
+    """A text as the tests see it, which is blind to the sides."""
+
+    words: NDArray[
+        np.int32
+    ]  # the text's, with -1 for those that are reprinted or stand near a source's own name
+    starts: NDArray[np.int64]
+    counts: NDArray[np.int64]  # per word of the vocabulary, among `words`
+    vectors: NDArray[np.float32]  # per word: what it adds to a context
+
+    def for_each(
+        self, words: NDArray[np.integer], work: Callable[[Usage], Result], step: str
+    ) -> list[Result]:
+        """`work(usage)` for each of these word ids, in their order, on all threads. `step` names the progress."""
+        place_of = np.full(len(self.counts) + 1, -1, np.int32)
+        place_of[words] = np.arange(len(words))
+
+        def one_block(block: Block) -> tuple[list[Result], int]:
+            first, bounds, places, owners = block
+            done = []
+            for at in range(len(bounds) - 1):
+                part = slice(bounds[at], bounds[at + 1])
+                rows, firsts = _mean_contexts(
+                    self.words, self.starts, places[part], owners[part], self.vectors, True
+                )
+                done.append(
+                    work(
+                        Usage(int(words[first + at]), rows, owners[part][firsts], places[part], owners[part])
+                    )
+                )
+            return done, len(places)
+
+        found, counts = [], self.counts[words]
+        with threadpool_limits(1), progress(step, counts.sum()) as advance:
+            for done, places in in_parallel(
+                one_block, by_word(self.words, self.starts, counts, place_of=place_of)
+            ):
+                found += done
+                advance(places)
+        return found
+
+    def of_occurrences(
+        self, places: NDArray[np.uint32], owners: NDArray[np.int32]
+    ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+        """The unit context of each occurrence that has one, and the index of each such occurrence."""
+        return _mean_contexts(self.words, self.starts, places, owners, self.vectors, False)
+
+
+@njit(cache=True, nogil=True)
+def blanked(
+    words: NDArray[np.int32],
+    starts: NDArray[np.int64],
+    is_gone: NDArray[np.bool_],
+    is_own_name: NDArray[np.bool_],
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """The words with -1 where `is_gone` and within the window of an own name; and the counts of the rest."""
+    left, counts = words.copy(), np.zeros(len(is_own_name), np.int64)
+    for article in range(len(starts) - 1):
+        first, end = starts[article], starts[article + 1]
+        for at in range(first, end):
+            if is_own_name[words[at]]:
+                left[max(first, at - WINDOW) : min(end, at + WINDOW + 1)] = -1
+            elif is_gone[at]:
+                left[at] = -1
+        for word in left[first:end]:
+            if word >= 0:
+                counts[word] += 1
+    return left, counts
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def unit_means(
+    rows: NDArray[np.float32], unit_of_row: NDArray[np.int64], weights: NDArray[np.float64], units: int
+) -> tuple[NDArray[np.int64], NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]:
+    """The units that have rows, in ascending order; the weighted mean of each, its sum of weights, and its rows."""
+    place = np.zeros(units, np.int64)
+    for unit in unit_of_row:
+        place[unit] += 1
+    present = np.flatnonzero(place)
+    sizes = place[present].astype(np.float32)
+    place[present] = np.arange(len(present))
+    means, totals = np.zeros((len(present), rows.shape[1]), np.float32), np.zeros(len(present), np.float32)
+    for row in range(len(rows)):
+        totals[place[unit_of_row[row]]] += weights[row]
+    for row in range(len(rows)):
+        at = place[unit_of_row[row]]
+        share = np.float32(weights[row] / totals[at])
+        for x in range(rows.shape[1]):
+            means[at, x] += share * rows[row, x]
+    return present, means, totals, sizes
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _mean_contexts(
+    words: NDArray[np.int32],
+    starts: NDArray[np.int64],
+    places: NDArray[np.uint32],
+    owners: NDArray[np.int32],
+    vectors: NDArray[np.float32],
+    merge: bool,
+) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    """A context is the unit sum of the vectors around an occurrence. With `merge`, an article's are averaged.
+
+    The average is not scaled to unit length again: that would make a word that is merely repeated more
+    often within articles look different. Also returns each row's first occurrence, as an index into `places`.
+    """
+    stride = vectors.shape[1]
+    size = min(len(places), len(starts)) if merge else len(places)
+    rows, firsts = np.empty((size, stride), np.float32), np.empty(size, np.int64)
+    context, around, one = np.empty(stride, np.float32), np.empty(2 * WINDOW, np.int64), splat(1)
+    n = seen = 0
+    for i in range(len(places)):
+        at, article, k = np.int64(places[i]), owners[i], 0
+        for other in range(max(starts[article], at - WINDOW), min(starts[article + 1], at + WINDOW + 1)):
+            if other != at and words[other] >= 0:
+                around[k] = words[other] * stride
+                k += 1
+        squares = splat(0)
+        for x in range(0, stride, WIDTH):
+            lanes = splat(0)
+            for j in range(k):
+                lanes = fma(one, load(vectors, around[j] + x), lanes)
+            store(context, x, lanes)
+            squares = fma(lanes, lanes, squares)
+        if total(squares) < 1e-12:
+            continue
+        if n == 0 or not merge or article != owners[firsts[n - 1]]:
+            firsts[n], n, seen = i, n + 1, 0
+        seen += 1
+        share, rest = splat(1 / (seen * np.sqrt(total(squares)))), splat(1 - 1 / seen)
+        for x in range(0, stride, WIDTH):
+            so_far = load(rows, (n - 1) * stride + x) if seen > 1 else splat(0)
+            store(rows, (n - 1) * stride + x, fma(share, load(context, x), fma(rest, so_far, splat(0))))
+    return rows[:n], firsts[:n]
