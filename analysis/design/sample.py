@@ -102,8 +102,10 @@ def read_sample(session: Session, sides: Sequence[NDArray[np.int32]], settings: 
         controls = controlling.read_controls(session, ids, in_b, np.diff(text.starts), evidence.control)
     years = controlling.read_periods(session, ids, "year")
     codes = years.codes[0] if years else np.full(len(ids), -1)
+    exempt = session.column("select lower(pattern) from boilerplate_patterns where is_exempt")
+    pooled = read_pooled(session, text, settings["seed"])
     return Sample(
-        text, design, controls, codes, read_pooled(session, text, settings["seed"]), settings["seed"]
+        text, design, controls, codes, pooled, settings["seed"], None if evidence.keep_boilerplate else exempt
     )
 
 
