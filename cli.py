@@ -52,6 +52,8 @@ PRINTING: dict[str, list[Parameter]] = {
     "expand": [_option("format", str, FORMAT.help, among="table csv json lucene")],
     **{name: [] for name in ("demo", "export", "export_vectors", "plot", "report", "serve")},
 }
+# Parameters that a command does not take from its verb.
+PYTHON_ONLY = ("arrow", "threads", "parameters", "frames")
 _before_command: dict[str, Any] = {}
 
 
@@ -90,7 +92,7 @@ def _lexhouse(
 
 def parameters_of(verb: Verb) -> list[Parameter]:
     """The command's arguments and options."""
-    own = [each for each in verb.parameters if each.name not in ("arrow", "threads")]
+    own = [each for each in verb.parameters if each.name not in PYTHON_ONLY]
     return own + PRINTING.get(verb.name, [FORMAT]) + SHARED
 
 

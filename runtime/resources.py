@@ -1,6 +1,7 @@
 """How many threads and how much memory the current command may use."""
 
 import gc
+import math
 import os
 import re
 from collections import deque
@@ -46,6 +47,10 @@ def _machine() -> Limits:
     """DuckDB's defaults already follow cgroups and SLURM's memory; it takes 80% of what it finds."""
     import duckdb
 
+    # To SLURM, 0 means all of the node's memory; DuckDB would take it for none.
+    for name in ("SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU"):
+        if re.fullmatch(r"0+[KMGT]?", os.environ.get(name, "")):
+            del os.environ[name]
     with duckdb.connect() as connection:
         query = "select current_setting('threads'), current_setting('memory_limit')"
         threads, memory = connection.execute(query).fetchall()[0]
@@ -54,7 +59,31 @@ def _machine() -> Limits:
     for name in ("SLURM_CPUS_PER_TASK", "NCPUS"):
         if os.environ.get(name, "").isdigit():
             threads = min(threads, max(1, int(os.environ[name])))
-    return Limits(threads, int(parse_size(memory) / 0.8))
+    return Limits(threads, int(min(parse_size(memory) / 0.8, address_limit() or math.inf)))
+
+
+def address_limit() -> int | None:
+    """The bytes that `ulimit -v` allows, if it is set."""
+    if os.name == "nt":
+        return None
+    import resource
+
+    allowed, _ = resource.getrlimit(resource.RLIMIT_AS)
+    return None if allowed == resource.RLIM_INFINITY else allowed
+
+
+def memory_advice() -> str:
+    """What would give a command more memory."""
+    if (allowed := address_limit()) and limits().memory >= min(allowed, _machine().memory):
+        return address_advice(allowed)
+    return "Raise --memory."
+
+
+def address_advice(allowed: int) -> str:
+    return (
+        f"`ulimit -v` allows {allowed / GIB:.1f} GiB of address space, of which libraries and each thread reserve "
+        "much that they never use. Raise that limit, or pass --threads 1."
+    )
 
 
 def limits() -> Limits:
@@ -95,7 +124,7 @@ def require_memory(size: float, what: str) -> None:
     if size > limits().memory:
         raise LexhouseError(
             f"{what} needs about {size / GIB:.1f} GiB, and the limit is {limits().memory / GIB:.1f} GiB. "
-            "Raise --memory, or use a smaller subcorpus or a higher --min-count."
+            f"{memory_advice()} A smaller subcorpus or a higher --min-count needs less."
         )
 
 

@@ -12,16 +12,24 @@ _written: set[Path] = set()
 
 
 @contextmanager
-def turn(path: Path, to_write: bool) -> Iterator[None]:
-    """Wait until no thread writes `path` and, in order to write, until none reads it."""
+def turn(path: Path, to_write: bool, patience: float | None = None) -> Iterator[bool]:
+    """Wait until no thread writes `path` and, in order to write, until none reads it.
+
+    Yields False, and takes no turn, if that has not happened within `patience` seconds.
+    """
     with _changed:
-        _changed.wait_for(lambda: path not in _written and not (to_write and _readers[path]))
-        if to_write:
+        is_free = _changed.wait_for(
+            lambda: path not in _written and not (to_write and _readers[path]), patience
+        )
+        if is_free and to_write:
             _written.add(path)
-        else:
+        elif is_free:
             _readers[path] += 1
+    if not is_free:
+        yield False
+        return
     try:
-        yield
+        yield True
     finally:
         with _changed:
             if to_write:

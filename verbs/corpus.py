@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from lexhouse.settings import SkipGram, Words, listed
 from lexhouse.verbs.base import Names, Verbs
@@ -112,11 +113,16 @@ class CorpusVerbs(Verbs):
                 voice=voice, sample=sample, sort=sort, seed=seed, arrow=arrow,
             )  # fmt: skip
 
-    def sql(self, query: str, *, write: bool = False, arrow: bool = False) -> DataFrame | Table:
+    def sql(
+        self, query: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None, *,
+        frames: Mapping[str, DataFrame | Table] | None = None, write: bool = False, arrow: bool = False,
+    ) -> DataFrame | Table:  # fmt: skip
         """Run a SQL query.
 
         Args:
             query: In DuckDB's SQL.
+            parameters: A list of values for ? or $1, or a dictionary for $name.
+            frames: Data frames by name, which the query reads as tables.
             write: Allow changes.
             arrow: Return a PyArrow table in place of a data frame.
 
@@ -126,4 +132,4 @@ class CorpusVerbs(Verbs):
         from lexhouse.warehouse.queries.user_sql import run_sql
 
         with self._database() as database:
-            return run_sql(database, query, write, arrow)
+            return run_sql(database, query, parameters, frames or {}, write, arrow)

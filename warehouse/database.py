@@ -13,9 +13,10 @@ import duckdb
 from lexhouse.errors import LexhouseError
 from lexhouse.runtime.atomic import replacing, scratch_folder
 from lexhouse.runtime.messages import note
-from lexhouse.runtime.resources import limits
+from lexhouse.runtime.resources import limits, memory_advice
 from lexhouse.runtime.turns import turn
 from lexhouse.schema import install
+from lexhouse.warehouse import seals
 from lexhouse.warehouse.session import Session, literal, quoted
 
 # Lets the older clients in R and DBeaver open the file.
@@ -28,16 +29,39 @@ _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "python_enable_replacements": False,
 }
+_NO_LOCKS = "Could not set lock|locks are not supported"
+_NO_PERMISSION = "Permission denied|Read-only file system|Access is denied|Operation not permitted"
+# Per path, the state of the file when its texts were last found unchanged.
+_checked: dict[Path, object] = {}
+
+
+class Busy(LexhouseError):
+    """The file was held for longer than the caller would wait."""
+
+
+class Unwritable(LexhouseError):
+    """The file can be read where it is, but not written."""
 
 
 class Database:
     """A path to a warehouse. It is open only inside `read()` and `write()`.
 
-    `complete` fills what an older format lacks and SQL cannot derive, in the transaction that upgrades the file.
+    Args:
+        complete: Fills what an older format lacks and SQL cannot derive, in the transaction that upgrades the file.
+        mend: Makes the warehouse whole after a user's own SQL; see etl/edits.py. Without it, none is looked for.
+        patience: Seconds to wait for another program's lock before raising `Busy`. Default: without a limit.
     """
 
-    def __init__(self, path: Path, complete: Callable[[Session], None] = lambda _: None) -> None:
-        self.path, self._complete = path.expanduser().resolve(), complete
+    def __init__(
+        self, path: Path, complete: Callable[[Session], None] = lambda _: None,
+        mend: Callable[[Session, int | None], None] | None = None, patience: float | None = None,
+    ) -> None:  # fmt: skip
+        self.path, self._complete, self._mend, self._patience = (
+            path.expanduser().resolve(),
+            complete,
+            mend,
+            patience,
+        )
 
     def create(self) -> None:
         """Make an empty warehouse, unless there is a file already."""
@@ -49,6 +73,7 @@ class Database:
             with self._explained(), duckdb.connect(draft, config=_CONFIG) as connection:
                 connection.begin()
                 install.install(connection)
+                seals.seal(Session(connection))
                 connection.commit()
                 connection.execute("checkpoint")
             try:
@@ -58,28 +83,64 @@ class Database:
                     draft.rename(self.path)
 
     @contextmanager
-    def read(self) -> Iterator[Session]:
+    def read(self, quick: bool = False) -> Iterator[Session]:
+        """The file, upgraded and mended first if need be. A `quick` look spares a large corpus's texts."""
         with self._open(read_only=True) as session:
-            if _is_current(self._format(session)):
+            is_current = _is_current(self._format(session))
+            if is_current and not self._is_edited(session, quick):
                 yield session
                 return
-        with self.write():  # migrates
-            pass
-        with self.read() as session:
+        try:
+            with self.write():
+                pass
+        except Unwritable as error:
+            need = "was changed by another program, and must be mended" if is_current else "must be upgraded"
+            raise Unwritable(f"This warehouse {need} before lexhouse reads it. {error}") from error
+        with self._open(read_only=True) as session:
             yield session
 
     @contextmanager
     def write(self) -> Iterator[Session]:
-        """One transaction. It waits for as long as another program holds the file."""
+        """One transaction. It waits while another program holds the file."""
         with self._open(read_only=True) as session:  # so that a file we refuse is never touched
             self._format(session)
         with self._open(read_only=False) as session:
             session.execute("begin")
             if not _is_current(stored := self._format(session)):
                 self._upgrade(session, stored)
+            self.mend(session)
             yield session
+            if self._mend:
+                seals.seal(session)
             session.execute("select 1")  # raises after a failed statement, where commit would just roll back
             session.execute("commit")
+        if self._mend:
+            _checked[self.path] = self._state()
+
+    def mend(self, session: Session, run_id: int | None = None) -> None:
+        """Follow up what users' SQL has changed: that of the run, in this transaction, or else another client's."""
+        if run_id is not None:
+            _checked.pop(self.path, None)
+        if self._mend and self._is_edited(session, quick=False):
+            self._mend(session, run_id)
+
+    def _is_edited(self, session: Session, quick: bool) -> bool:
+        if not self._mend:
+            return False
+        if not seals.is_sealed(session):
+            return True
+        if seals.is_small(session):
+            return seals.has_changed_text(session)
+        if quick or _checked.get(self.path) == self._state():
+            return False
+        if not (has_changed := seals.has_changed_text(session)):
+            _checked[self.path] = self._state()
+        return has_changed
+
+    def _state(self) -> object:
+        """What any write to the file or its log changes."""
+        found = (each.stat() for each in (self.path, Path(f"{self.path}.wal")) if each.exists())
+        return [(each.st_ino, each.st_size, each.st_mtime_ns) for each in found]
 
     def _upgrade(self, session: Session, stored: dict[str, Any]) -> None:
         for old, new in install.install(session.connection, stored).items():
@@ -110,7 +171,9 @@ class Database:
 
     @contextmanager
     def _open(self, read_only: bool) -> Iterator[Session]:
-        with turn(self.path, to_write=not read_only), self._explained():
+        with turn(self.path, not read_only, self._patience) as is_ours, self._explained():
+            if not is_ours:
+                raise Busy(f"{self.path.name} is held by another task of this program.")
             connection = self._connect(read_only)
             try:
                 yield _limited(connection)
@@ -123,7 +186,7 @@ class Database:
             raise LexhouseError(
                 f"There is no warehouse at {self.path}. Make one with `lexhouse load`, or name yours with -w."
             )
-        told = ""
+        told, started = "", time.monotonic()
         while True:
             try:
                 asked_for = self.path.stat()
@@ -137,13 +200,18 @@ class Database:
                     raise LexhouseError(
                         f"This program has its own DuckDB connection to {self.path}. Close it first."
                     ) from error
-                if not re.search("Conflicting lock|Could not set lock|already open in", str(error)):
+                if not re.search("Conflicting lock|already open in|used by another process", str(error)):
+                    if re.search(_NO_LOCKS if read_only else f"{_NO_LOCKS}|{_NO_PERMISSION}", str(error)):
+                        raise
                     raise LexhouseError(
                         f"{self.path} cannot be opened as a warehouse, and was left untouched. {error}"
                     ) from error
                 found = re.search(r"(?:held in|already open in)\s+(.*?\(PID \d+\))", str(error), re.DOTALL)
                 holder = found[1] if found else "another program"
-                if holder != told:
+                if self._patience is not None:
+                    if time.monotonic() - started >= self._patience:
+                        raise Busy(f"{self.path.name} is held by {holder}.") from error
+                elif holder != told:
                     note(
                         f"Waiting for {self.path.name}, which is held by {holder}. Closing it there frees it."
                     )
@@ -173,8 +241,18 @@ class Database:
         try:
             yield
         except duckdb.OutOfMemoryException as error:
-            raise LexhouseError("That needs more memory than the limit allows. Raise --memory.") from error
+            raise LexhouseError(f"That needs more memory than the limit allows. {memory_advice()}") from error
         except duckdb.Error as error:
+            if re.search(_NO_LOCKS, str(error)):
+                raise Unwritable(
+                    f"The file system of {self.path} has no working locks, as on some network drives and clusters, "
+                    "and a warehouse needs them. Keep it on a local disk, and name it with -w."
+                ) from error
+            if re.search(_NO_PERMISSION, str(error)) and self.path.name in str(error):
+                raise Unwritable(
+                    f"{self.path} or its folder is read-only, and was left untouched. Copy the file to a folder "
+                    "of your own, make the copy writable, and name it with -w."
+                ) from error
             if re.search("No space left|File too large|quota exceeded|not enough space", str(error)):
                 raise LexhouseError(
                     f"There is no room left on the disk for {self.path}. Earlier work is safe. "

@@ -6,17 +6,36 @@ import pandas as pd
 
 from lexhouse.errors import LexhouseError, unknown
 from lexhouse.runtime.messages import counted
-from lexhouse.schema.definitions import kinds
+from lexhouse.schema.definitions import kinds, tables
 from lexhouse.warehouse import alignments, anchors, results, runs, subcorpora
 from lexhouse.warehouse.results import Result
 from lexhouse.warehouse.session import Session
 
 
 def delete_articles(session: Session, article_ids: Sequence[int]) -> None:
+    delete_tokens(session, article_ids)
+    _delete(session, ("articles", "article_seals", "subcorpus_members"), article_ids)
+
+
+def delete_tokens(session: Session, article_ids: Sequence[int]) -> None:
+    """Delete the articles' tokens and their marks, and take the codes off them."""
     anchors.detach(session, article_ids)
-    tables = ("articles", "tokens", "boilerplate_spans", "quoted_spans", "subcorpus_members")
-    for table in tables if article_ids else ():
+    _delete(session, ("tokens", "boilerplate_spans", "quoted_spans"), article_ids)
+
+
+def _delete(session: Session, names: Sequence[str], article_ids: Sequence[int]) -> None:
+    for table in names if article_ids else ():
         session.execute(f"delete from {table} where article_id in (select unnest(?))", list(article_ids))
+
+
+def next_article_id(session: Session) -> int:
+    """An id above every one that any table has, so that a stale result never points into a new article."""
+    highest = " union all ".join(
+        f"select max({column}) as id from {name}"
+        for name, table in tables().items()
+        for column in table.types.keys() & {"article_id", "article_a", "article_b"}
+    )
+    return int(session.value(f"select coalesce(max(id), 0) + 1 from ({highest})"))
 
 
 def drop(session: Session, name: str, kind: str | None, force: bool) -> pd.DataFrame:

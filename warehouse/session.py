@@ -34,7 +34,13 @@ def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def _bound(values: tuple[Any, ...]) -> list[Any]:
+class Named(dict[str, Any]):
+    """A query's values by name, for $name. It stands alone, in the place of the values in order."""
+
+
+def _bound(values: tuple[Any, ...]) -> list[Any] | dict[str, Any]:
+    if values and isinstance(values[0], Named):
+        return {name: plain(value) for name, value in values[0].items()}
     return list(map(plain, values))
 
 

@@ -117,19 +117,28 @@ def save(session: Session, name: str, condition: str, replace: bool) -> None:
     refresh_staleness(session)
 
 
-def refresh(session: Session) -> None:
-    """Bring saved subcorpora, codes and the staleness of results up to date with the articles."""
+def refresh(session: Session, may_refuse: bool = True) -> None:
+    """Bring saved subcorpora, codes and the staleness of results up to date with the articles.
+
+    A change that breaks a subcorpus is refused. Where it is too late for that, the subcorpus is emptied.
+    """
     anchors.reattach(session)
     for name, condition in session.rows("select subcorpus, condition from subcorpora"):
-        if session.value("select count(*) from articles where source = ?", name):
+        if may_refuse and session.value("select count(*) from articles where source = ?", name):
             raise LexhouseError(f'"{name}" is a saved subcorpus, so it cannot also be a source.')
         try:
             _fill(session, name, condition)
         except (duckdb.ProgrammingError, duckdb.DataError) as error:
-            raise LexhouseError(
-                f'The subcorpus "{name}" ({condition}) would stop working, so nothing was changed. '
-                f"Drop or redefine it first. {str(error).splitlines()[0]}"
-            ) from error
+            cause = str(error).splitlines()[0]
+            if may_refuse or not isinstance(error, duckdb.BinderException):
+                advice = (
+                    "Drop or redefine it first" if may_refuse else "Undo the other program's change there"
+                )
+                raise LexhouseError(
+                    f'The subcorpus "{name}" ({condition}) would stop working, so nothing was changed. '
+                    f"{advice}. {cause}"
+                ) from error
+            note(f'The subcorpus "{name}" ({condition}) has stopped working, and is empty. {cause}')
     refresh_staleness(session)
 
 

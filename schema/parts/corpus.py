@@ -54,3 +54,14 @@ table(
     "One row per saved subcorpus and article.",
     subcorpus=TEXT, article_id=INT,
 )  # fmt: skip
+table(
+    "article_seals", [],
+    "One row per article, as it was when its tokens were made. By this, lexhouse notices a user's own changes.",
+    article_id=INT, source=TEXT, published=DATE, title_hash=(LONG, "A hash of the title."),
+    text_hash=(LONG, "A hash of the text and language."),
+)  # fmt: skip
+table(
+    "corpus_seal", [],
+    "One row: the corpus as lexhouse last left it.",
+    seal=(TEXT, "A hash of all but the texts."),
+)  # fmt: skip

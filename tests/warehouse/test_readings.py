@@ -146,3 +146,22 @@ def test_a_word_is_found_with_its_accent_typed_as_an_apostrophe(empty):
 def test_numbers_from_a_data_frame_are_taken_as_options(loaded):
     assert loaded.train("hal", window=np.int64(2))["window_size"][0] == 2
     assert len(loaded.neighbors("bank", k=np.int64(3))) == 3
+
+
+def test_sql_takes_parameters_and_data_frames(cats):
+    assert cats.sql("select keyword from kwic(?, ?)", ["anna's", np.int64(1)])["keyword"].tolist() == [
+        "Anna's"
+    ]
+    owners = cats.sql("select 'x' as source, 'Murdoch' as owner")
+    query = "select owner, title from articles join owners using (source) where title = $title"
+    for arrow in (False, True):
+        assert len(cats.sql(query, {"title": "Cats"}, frames={"owners": owners}, arrow=arrow)) == 1
+    cats.sql("create table kept as from owners", frames={"owners": owners}, write=True)
+    assert cats.sql("from kept").values.tolist() == [["x", "Murdoch"]]
+    with pytest.raises(LexhouseError, match='has a table "articles"'):
+        cats.sql("from words", frames={"articles": owners})
+
+
+def test_a_kwic_line_can_be_cited(cats):
+    line = cats.kwic("sat").iloc[0]
+    assert (line["article_id"], line["position"], line["title"]) == (1, 3, "Cats")
