@@ -1,107 +1,167 @@
-"""`report`: one HTML page that needs no network and can run no script but its own."""
+"""`report`: one HTML page that needs no network and can run no script but its own.
 
+Each word's details are rendered as in the app, and packed in blocks that the page unpacks when it needs them.
+"""
+
+import gzip
 import hashlib
+import json
+import re
 from base64 import b64encode
-from decimal import Decimal
-from importlib.resources import files
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-
-from jinja2 import Environment, StrictUndefined
+from urllib.parse import quote
 
 from lexhouse.errors import LexhouseError
-from lexhouse.report import sentences
-from lexhouse.report.figures.canvas import Drawing, rendered
-from lexhouse.report.figures.plots import figure_kinds, read_drawing
-from lexhouse.report.figures.words import EFFECT_TICKS, LINEAR_EFFECT
-from lexhouse.report.page.word_details import read_words
-from lexhouse.report.sections import gather
+from lexhouse.report.figures.canvas import rendered
+from lexhouse.report.figures.plots import read_drawing
+from lexhouse.report.page import contents, untested
+from lexhouse.report.page.contents import Page
+from lexhouse.report.page.rendering import WORD_COLUMNS, asset, data_address, environment, table_file
+from lexhouse.report.page.word_details import Detail, read_details
+from lexhouse.report.page.word_list import lemmas_of_forms
+from lexhouse.report.sections import Picture, gather
 from lexhouse.runtime.atomic import replacing
-from lexhouse.runtime.messages import counted
+from lexhouse.runtime.messages import note
+from lexhouse.schema.definitions import kinds
+from lexhouse.warehouse import results
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.records import find_comparison
+from lexhouse.warehouse.records import Comparison, find_comparison
 from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.spelling import spellings
+
+# Beyond the findings and the named words, so many leading words get lines, sections and figures of their own.
+WITH_EVIDENCE, WITH_SECTIONS, WITH_FIGURES = 1500, 200, 20
+BLOCK = 100  # words
+SCRIPTS = ("plot.js", "packed.js", "words.js")
+# Numbers and addresses can identify people, so the page's vocabulary has none. `static/packed.js` says so.
+_PLAIN_WORD = re.compile(r"[^\d@/]+")
 
 
-def write_report(database: Database, path: Path, comparison: str | None) -> Path:
+class _InFile:
+    """The report's `Links`. Its figures are read while the warehouse is open, and drawn once it is closed."""
+
+    def __init__(self, session: Session, page: Page, pictures: list[Picture]) -> None:
+        self._has_words = page.words is not None
+        self._drawings = {id(each): read_drawing(session, each.kind, **each.choices) for each in pictures}
+
+    def word(self, word: str) -> str | None:
+        return f"#word={quote(word, safe='')}" if self._has_words else None
+
+    def article(self, line: dict[str, Any]) -> None:
+        return None
+
+    def concordance(self, word: str, subcorpus: str | None) -> None:
+        return None
+
+    def figure(self, picture: Picture) -> dict[str, str]:
+        drawing = self._drawings.get(id(picture))
+        return {"svg": data_address("image/svg+xml", rendered(drawing, "svg", dpi=300))} if drawing else {}
+
+
+def write_report(
+    database: Database, path: Path, comparison: str | None, trend: str | None = None, words: Sequence[str] = ()
+) -> Path:
+    """`words` get their evidence in the page, whatever was found for them."""
     if path.suffix.lower() not in (".html", ".htm"):
         raise LexhouseError(f"The report is a web page, and {path} does not end in .html.")
     database.refuse_as_target(path)
     with database.read() as session:
-        content = _read(session, comparison)
+        page = _read_page(session, comparison, trend)
+        named = _spelled(session, page, words)
+        details = _read_details(session, page, named)
+        shown = [each for at, each in enumerate(details) if at < WITH_FIGURES or each.word in named]
+        sections = page.sections + [section for each in shown for section in each.sections]
+        links = _InFile(session, page, [picture for section in sections for picture in section.pictures])
+        sections = page.sections + [section for each in details for section in each.sections]
+        cited = contents.cited(session, sections, [line for each in details for line in each.lines])
+        vocabulary = _vocabulary(session, page)
+    html = _html(page, details, vocabulary, {"links": links, "cited": cited})
     with replacing(path) as draft:
-        draft.write_bytes(_page(content).encode())
+        draft.write_bytes(html.encode())
     return path
 
 
-def _read(session: Session, name: str | None) -> dict[str, Any]:
-    """The page's content. With no comparison in the warehouse, that is the sections of other results."""
-    content: dict[str, Any] = {"comparison": None}
-    if (
-        name is not None
-        or session.value("select count(*) from comparisons")
-        or not gather("sections", session, None)
-    ):
-        comparison = find_comparison(session, name)
-        content = {
-            "comparison": comparison,
-            "sides": sentences.sides(session, comparison),
-            "verdict": sentences.verdict(session, comparison),
-            "used": [
-                line for line in sentences.what_was_used(session, comparison) if line != sentences.STALE
-            ],
-            "words": read_words(session, comparison),
-        }
-    content |= {hook: gather(hook, session, content["comparison"]) for hook in ("sections", "methods")}
-    pictures = [picture for section in content["sections"] for picture in section.pictures]
-    return content | {
-        "drawings": {id(each): read_drawing(session, each.kind, **each.choices) for each in pictures}
+def _read_page(session: Session, comparison: str | None, trend: str | None) -> Page:
+    """Of the result that is named. Otherwise of the comparison, or else the trend, or else what there is."""
+    if comparison is not None and trend is not None:
+        raise LexhouseError("A report is of one comparison or one trend. Give --comparison or --trend, not both.")
+    stored = {result.kind.name for result in results.live(session)}
+    if trend is not None or (comparison is None and "trend" in stored and "comparison" not in stored):
+        return contents.of_trend(session, results.choose(session, kinds()["trend"], trend))
+    if comparison is None and "comparison" not in stored and gather("sections", session, None):
+        return contents.of_other_results(session)
+    page = contents.of_comparison(session, find_comparison(session, comparison))
+    if comparison is None and (trends := results.live(session, "kind = 'trend'")):
+        note(f"This is the comparison's report. A trend has its own: lexhouse report --trend {trends[0].name}")
+    return page
+
+
+def _spelled(session: Session, page: Page, typed: Sequence[str]) -> list[str]:
+    """The named words as the result has them."""
+    if page.result is None or page.words is None or not typed:
+        return []
+    tries = spellings(session, typed, page.result.settings.get("unit"))
+    known = {word["word"] for word in page.words.words}
+    if isinstance(page.result, Comparison):
+        known |= set(session.column("select word from comparison_counts where comparison = ?", page.result.name))
+    found = {word: next((each for each in tries[word] if each in known), None) for word in typed}
+    if missing := [word for word, spelled in found.items() if spelled is None]:
+        note(f"The {page.result} has no evidence on: {', '.join(missing)}.")
+    return [spelled for spelled in found.values() if spelled]
+
+
+def _read_details(session: Session, page: Page, named: list[str]) -> list[Detail]:
+    if page.result is None or page.words is None:
+        return []
+    tested = [word["word"] for word in page.words.words]
+    found = [word["word"] for word in page.words.words if word["group"] != "none"]
+    mentioned = contents.column_values(page.sections, *WORD_COLUMNS)
+    mentioned += [word for column in page.words.added for word in column.by_word]
+    mentioned = list(filter(set(tested).__contains__, dict.fromkeys(mentioned)))
+    with_sections = {*named, *tested[:WITH_SECTIONS], *mentioned[:WITH_SECTIONS]}
+    with_evidence = {*with_sections, *found, *mentioned, *tested[:WITH_EVIDENCE]}
+    return read_details(session, page.result, list(dict.fromkeys(tested + named)), with_evidence, with_sections)
+
+
+def _vocabulary(session: Session, page: Page) -> dict[str, Any]:
+    """What the page can say of the words that are not in its list: each reason with its words, and their forms."""
+    if not isinstance(page.result, Comparison) or page.words is None:
+        return {"reasons": [], "lemmas": [], "otherwise": "It is not among the tested words."}
+    reasons, by_reason = untested.reasons(session, page.result), defaultdict(list)
+    plain = set(filter(_PLAIN_WORD.fullmatch, reasons))
+    for word in sorted(plain):
+        by_reason[reasons[word]].append(word)
+    lemmas = [pair for pair in lemmas_of_forms(session, page.result) if pair[1] in plain]
+    return {"reasons": list(by_reason.items()), "lemmas": lemmas, "otherwise": untested.absent(page.result)}
+
+
+def _html(page: Page, details: list[Detail], vocabulary: dict[str, Any], context: dict[str, Any]) -> str:
+    parts: Any = environment().get_template("parts.html").make_module(context)
+    blocks = [details[first : first + BLOCK] for first in range(0, len(details), BLOCK)]
+    packed = page.words and {
+        "blocks": [
+            [[each.word for each in block], _packed([parts.word_details(each, page.sides) for each in block])]
+            for block in blocks
+        ],
+        "vocabulary": _packed(vocabulary),
+        "table": _packed(table_file(page.words.table, "csv").decode()),
     }
-
-
-def _page(content: dict[str, Any]) -> str:
-    folder = files(__package__)
-    template, style, script = ((folder / f"report.{end}").read_text("utf-8") for end in ("html", "css", "js"))
+    style = asset("page.css")
+    script = "\n".join(map(asset, ["figures.js", *(SCRIPTS if packed else ())]))
     policy = (
         f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}; "
         "base-uri 'none'; form-action 'none'"
     )
-    data = None
-    if content["comparison"] and content["words"].rows:
-        axis = {"linear": LINEAR_EFFECT, "ticks": EFFECT_TICKS}
-        data = content["words"].for_page() | {"sides": content["sides"], "axis": axis}
-    jinja = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    jinja.policies["json.dumps_kwargs"] = {
-        "ensure_ascii": False,
-        "allow_nan": False,
-        "separators": (",", ":"),
-    }
-    jinja.filters |= {
-        "counted": counted,
-        "cell": _cell,
-        "picture": lambda each: _picture(content["drawings"][id(each)]),
-    }
-    return jinja.from_string(template).render(
-        content,
-        policy=policy,
-        style=style,
-        script=script,
-        data=data,
-        sentences=sentences,
-        figures=figure_kinds(),
-        references=sentences.references(content["methods"]),
-    )
+    template = environment().get_template("report.html")
+    return template.render(context, page=page, packed=packed, policy=policy, style=style, script=script)
+
+
+def _packed(value: Any) -> str:
+    return b64encode(gzip.compress(json.dumps(value, ensure_ascii=False).encode(), 6, mtime=0)).decode()
 
 
 def _digest(text: str) -> str:
     return f"'sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
-
-
-def _picture(drawing: Drawing) -> str:
-    return "data:image/svg+xml;base64," + b64encode(rendered(drawing, "svg", dpi=300)).decode()
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, int | Decimal | float):
-        return format(value, "z.3f" if isinstance(value, float) else ",").replace("-", "−")
-    return "" if value is None else str(value)

@@ -1,99 +1,138 @@
-"""The report's table of words: a row for each tested word, and details for the leading ones."""
+"""The evidence on single words: what each side has near the word, and its lines."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
-from lexhouse.runtime.arrays import nearest, unit_rows
+from lexhouse.report import sentences
+from lexhouse.report.page import untested
+from lexhouse.report.page.rendering import cell
+from lexhouse.report.sections import Section, gather
+from lexhouse.runtime.messages import q_text
+from lexhouse.warehouse.queries.words import any_lines
 from lexhouse.warehouse.records import Comparison
+from lexhouse.warehouse.results import Result
 from lexhouse.warehouse.session import Session
-from lexhouse.warehouse.spaces import Space, read_space
 
-# A word's details take about 3 kB, and the page should fit in an email.
-DETAILED, NAMES_FIRST = 1500, 200
 NEIGHBOURS, BLOCK = 5, 128
 CONTEXT_LETTERS = 110
 
 
 @dataclass
-class WordTable:
-    """Rows are lists, to keep the page small. `page/report.js` names their parts."""
+class Usage:
+    """A word on one side. `collocates` have their articles in A and in B, and `neighbors` their cosine."""
 
-    columns: list[str]
-    rows: list[list[Any]]
-    collocates: list[tuple[Any, ...]]
-    lines: list[tuple[Any, ...]]
-    detailed: list[str]
-    spaces: list[Space]
-
-    def for_page(self) -> dict[str, Any]:
-        before, after = (nearest_words(space, self.detailed) for space in self.spaces)
-        details: dict[str, Any] = {
-            word: {
-                "collocates": [[], []],
-                "lines": [[], []],
-                "neighbors": [before.get(word, []), after.get(word, [])],
-            }
-            for word in self.detailed
-        }
-        for part, rows in (("collocates", self.collocates), ("lines", self.lines)):
-            for word, side, *rest in rows:
-                details[word][part][side == "b"].append(rest)
-        # Pairs, not an object: a word may be "__proto__".
-        return {"columns": self.columns, "rows": self.rows, "details": list(details.items())}
+    n: int
+    articles: int | None = None
+    collocates: list[tuple[str, int, int]] = field(default_factory=list)
+    neighbors: list[tuple[str, float]] = field(default_factory=list)
+    lines: list[dict[str, Any]] = field(default_factory=list)
 
 
-def read_words(session: Session, comparison: Comparison) -> WordTable:
-    name = comparison.name
-    rows = session.rows(
-        """select word, kind, rank, effect, z, q, is_finding(q) as differs, n_a, n_b, articles_a, articles_b,
-                  phrase, phrase_side, rests_on
-           from differences join comparison_counts using (comparison, word)
-           where comparison = ? order by rank, z desc, word""",
-        name,
-    )
-    columns = [column[0] for column in session.connection.description]
-    detailed = session.column(
-        """select word from differences where comparison = ?
-           order by kind = 'name' and is_finding(q)
-                        and row_number() over (partition by kind order by z desc) <= ? desc,
-                    rank, z desc, word
-           limit ?""",
-        name,
-        NAMES_FIRST,
-        DETAILED,
-    )
-    collocates = session.rows(
+@dataclass
+class Detail:
+    """`usage` is by side, in a comparison. Unless it `has_evidence`, only its sentences and counts were read."""
+
+    word: str
+    said: list[str]
+    usage: dict[str, Usage] = field(default_factory=dict)
+    sections: list[Section] = field(default_factory=list)
+    is_tested: bool = True
+    has_evidence: bool = False
+
+    @property
+    def lines(self) -> list[dict[str, Any]]:
+        return [line for side in self.usage.values() for line in side.lines]
+
+
+def read_details(
+    session: Session, result: Result, words: Sequence[str], with_evidence: Collection[str],
+    with_sections: Collection[str],
+) -> list[Detail]:  # fmt: skip
+    """Of `words`, as the comparison or trend spells them."""
+    if isinstance(result, Comparison):
+        details, hook = _in_comparison(session, result, words), "about_word"
+        _add_evidence(session, result, {word: details[word] for word in with_evidence})
+    else:
+        details, hook = _in_trend(session, result, words), "about_word_in_trend"
+    for word in with_sections:
+        details[word].sections = gather(hook, session, result, word)
+        details[word].has_evidence = True
+    return list(details.values())
+
+
+def _in_trend(session: Session, trend: Result, words: Sequence[str]) -> dict[str, Detail]:
+    details = {word: Detail(word, ["It was not tested in this trend."], is_tested=False) for word in words}
+    for row in session.records(
+        "select *, is_finding(q) as is_found from changes where trend = ? and word in (select unnest(?::varchar[]))",
+        trend.name,
+        list(words),
+    ):
+        figures = f"effect {cell(row['effect'])}, q {q_text(row['q'])}"
+        turn = f" The new use begins on {row['turning_point']}." if row["turning_point"] else ""
+        said = f"Its contexts change: {figures}.{turn}" if row["is_found"] else f"No change was found: {figures}."
+        details[row["word"]] = Detail(row["word"], [said])
+    return details
+
+
+def _in_comparison(session: Session, comparison: Comparison, words: Sequence[str]) -> dict[str, Detail]:
+    details = {word: Detail(word, [], is_tested=False) for word in words}
+    for row in session.records(
+        """from comparison_counts left join differences using (comparison, word)
+           where comparison = ? and word in (select unnest(?::varchar[]))""",
+        comparison.name,
+        list(words),
+    ):
+        detail = details[row["word"]]
+        detail.usage = {side: Usage(row[f"n_{side}"], row[f"articles_{side}"]) for side in "ab"}
+        if row["q"] is not None:
+            detail.said, detail.is_tested = sentences.about_test(comparison, row), True
+    if others := [word for word, detail in details.items() if not detail.is_tested]:
+        reasons = untested.reasons(session, comparison, others)
+        for word in others:
+            details[word].said = [reasons.get(word) or untested.absent(comparison)]
+    return details
+
+
+def _add_evidence(session: Session, comparison: Comparison, details: dict[str, Detail]) -> None:
+    name, words = comparison.name, [word for word, detail in details.items() if detail.usage]
+    for word, side, *collocate in session.rows(
         """select word, side, collocate, articles_a, articles_b from distinctive_collocates
            where comparison = ? and word in (select unnest(?::varchar[])) order by word, side, rank""",
         name,
-        detailed,
-    )
-    lines = session.rows(
-        """select word, side, right(left_context, $3), keyword, left(right_context, $3), source,
-                  left(published::varchar,
-                       case published_precision when 'year' then 4 when 'month' then 7 else 10 end)
-           from typical_lines($1, $2::varchar[])
-           join (select article_id, published_precision from articles) using (article_id)
-           order by word, side, rank""",
-        name,
-        detailed,
-        CONTEXT_LETTERS,
-    )
-    spaces = [read_space(session, space) for space in (comparison.space_before, comparison.space_after)]
-    rounded = [[float(f"{cell:.8g}") if isinstance(cell, float) else cell for cell in row] for row in rows]
-    return WordTable(columns, rounded, collocates, lines, detailed, spaces)
+        words,
+    ):
+        details[word].usage[side].collocates.append(tuple(collocate))
+    for side, space in zip("ab", (comparison.space_before, comparison.space_after), strict=True):
+        for word, near in (_nearest_words(session, space, words) if space and words else {}).items():
+            details[word].usage[side].neighbors = near
+    lines = defaultdict(list)
+    for line in session.records("from typical_lines(?, ?::varchar[])", name, words):
+        lines[line.pop("word")].append(line)
+    for word in words:
+        for line in lines[word] or session.records(*any_lines(comparison, word)):
+            left, right = line["left_context"][-CONTEXT_LETTERS:], line["right_context"][:CONTEXT_LETTERS]
+            details[word].usage[line["side"]].lines.append(line | {"left_context": left, "right_context": right})
+    for detail in details.values():
+        detail.has_evidence = True
 
 
-def nearest_words(space: Space, words: list[str]) -> dict[str, list[tuple[str, float]]]:
-    """The nearest words by cosine, for those of `words` that the space has."""
+def _nearest_words(session: Session, name: str, words: list[str]) -> dict[str, list[tuple[str, float]]]:
+    """The nearest words by cosine, for those of `words` that the space has. For many, reading it all is faster."""
+    if len(words) == 1:
+        return {words[0]: session.rows("from neighbors(?, ?, ?)", name, words[0], NEIGHBOURS)}
+    import numpy as np
+
+    from lexhouse.runtime.arrays import nearest, unit_rows
+    from lexhouse.warehouse.spaces import read_space
+
+    space = read_space(session, name)
     row_of, unit = {word: row for row, word in enumerate(space.words)}, unit_rows(space.vectors)
     rows, found = np.array([row_of[word] for word in words if word in row_of], int), {}
     for block in np.array_split(rows, len(rows) // BLOCK + 1):
         for row, others, cosines in zip(block, *nearest(unit, block, NEIGHBOURS), strict=True):
             found[space.words[row]] = [
-                (space.words[other], round(float(cosine), 2))
-                for other, cosine in zip(others, cosines, strict=True)
+                (space.words[other], float(cosine)) for other, cosine in zip(others, cosines, strict=True)
             ]
     return found

@@ -42,15 +42,17 @@ def in_comparison(session: Session, comparison: Comparison, word: str) -> dict[s
         "stories": session.frame("from aligned_lines($1, $2, 3)", name, word),
     }
     if tables["lines"].empty:  # too rare to be tested, so any lines will do
-        tables["lines"] = session.frame(
-            """with hits as (
+        tables["lines"] = session.frame(*any_lines(comparison, word))
+    return tables
+
+
+def any_lines(comparison: Comparison, word: str) -> tuple[str, str, str]:
+    """A query, with its values, for five lines of each side that are drawn at random."""
+    query = """with hits as (
                    select *, row_number() over (partition by side order by hash(article_id, position)) as rank
                    from comparison_hits($1, $2) qualify rank <= 5
                )
-               select side, rank, article_id, source, published, left_context, keyword, right_context
+               select side, rank, article_id, source, published, left_context, keyword, right_context, position
                from hits join concordance('hits', 12) using (article_id, position)
-               join articles using (article_id) order by side, rank""",
-            name,
-            word,
-        )
-    return tables
+               join articles using (article_id) order by side, rank"""
+    return query, comparison.name, word
