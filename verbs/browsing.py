@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,9 +12,32 @@ from lexhouse.verbs.base import File, Verbs
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+PATIENCE = 0.5  # seconds for which the app waits for a command that is writing, before it says so
+
 
 class BrowsingVerbs(Verbs):
     """Browse and code the evidence"""
+
+    def serve(self, *, port: int | None = None, no_browser: bool = False) -> None:
+        """Read, cite and code the evidence in a browser.
+
+        It prints the app's address and runs until Ctrl-C. Only you can reach it, and other commands work meanwhile.
+
+        Args:
+            port: 0 is any free one. Default: 8765, or else any.
+            no_browser: Do not open a browser.
+
+        Example:
+            lexhouse serve
+        """
+        from lexhouse.warehouse.database import Busy
+        from lexhouse.web.server import serve
+
+        with self._database() as database:
+            database.patience = PATIENCE
+            with suppress(Busy), database.read():  # refuses what is no warehouse
+                pass
+            serve(database, port, open_browser=not no_browser)
 
     def show(self, article: str | int, *, position: int | None = None) -> DataFrame:
         """Print one article, with its fields and its aligned versions.

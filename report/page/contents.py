@@ -58,7 +58,7 @@ def of_comparison(session: Session, comparison: Comparison) -> Page:
 
 
 def of_trend(session: Session, trend: Result) -> Page:
-    verdict, *said = gather("trend_summary", session, trend) or [""]
+    verdict, *said = gather("trend_summary", session, trend)
     return Page(
         f"Change over time: {trend.name}",
         verdict,

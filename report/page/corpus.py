@@ -36,14 +36,18 @@ def about_corpus(session: Session) -> str:
 
 def origins(session: Session, run_id: int) -> dict[str | None, str]:
     """By side, the sources and dates of the articles that a result used."""
-    query = f"select side, {_EXTENT} from designs join articles using (article_id) where run_id = ? group by side"
+    query = (
+        f"select side, {_EXTENT} from designs join articles using (article_id) where run_id = ? group by side"
+    )
     return {row["side"]: _origin(row) for row in session.records(query, run_id)}
 
 
 def conditions(session: Session, names: list[str | None]) -> list[str]:
     """A sentence for each of these subcorpora that is a saved condition."""
     saved = dict(session.rows("select subcorpus, condition from subcorpora"))
-    return [f"“{name}” is the articles where `{saved[name]}`." for name in dict.fromkeys(names) if name in saved]
+    return [
+        f"“{name}” is the articles where `{saved[name]}`." for name in dict.fromkeys(names) if name in saved
+    ]
 
 
 def _origin(extent: dict[str, Any]) -> str:

@@ -62,7 +62,11 @@ class _InFile:
 
 
 def write_report(
-    database: Database, path: Path, comparison: str | None, trend: str | None = None, words: Sequence[str] = ()
+    database: Database,
+    path: Path,
+    comparison: str | None,
+    trend: str | None = None,
+    words: Sequence[str] = (),
 ) -> Path:
     """`words` get their evidence in the page, whatever was found for them."""
     if path.suffix.lower() not in (".html", ".htm"):
@@ -87,7 +91,9 @@ def write_report(
 def _read_page(session: Session, comparison: str | None, trend: str | None) -> Page:
     """Of the result that is named. Otherwise of the comparison, or else the trend, or else what there is."""
     if comparison is not None and trend is not None:
-        raise LexhouseError("A report is of one comparison or one trend. Give --comparison or --trend, not both.")
+        raise LexhouseError(
+            "A report is of one comparison or one trend. Give --comparison or --trend, not both."
+        )
     stored = {result.kind.name for result in results.live(session)}
     if trend is not None or (comparison is None and "trend" in stored and "comparison" not in stored):
         return contents.of_trend(session, results.choose(session, kinds()["trend"], trend))
@@ -95,7 +101,9 @@ def _read_page(session: Session, comparison: str | None, trend: str | None) -> P
         return contents.of_other_results(session)
     page = contents.of_comparison(session, find_comparison(session, comparison))
     if comparison is None and (trends := results.live(session, "kind = 'trend'")):
-        note(f"This is the comparison's report. A trend has its own: lexhouse report --trend {trends[0].name}")
+        note(
+            f"This is the comparison's report. A trend has its own: lexhouse report --trend {trends[0].name}"
+        )
     return page
 
 
@@ -106,7 +114,9 @@ def _spelled(session: Session, page: Page, typed: Sequence[str]) -> list[str]:
     tries = spellings(session, typed, page.result.settings.get("unit"))
     known = {word["word"] for word in page.words.words}
     if isinstance(page.result, Comparison):
-        known |= set(session.column("select word from comparison_counts where comparison = ?", page.result.name))
+        known |= set(
+            session.column("select word from comparison_counts where comparison = ?", page.result.name)
+        )
     found = {word: next((each for each in tries[word] if each in known), None) for word in typed}
     if missing := [word for word, spelled in found.items() if spelled is None]:
         note(f"The {page.result} has no evidence on: {', '.join(missing)}.")
@@ -123,7 +133,9 @@ def _read_details(session: Session, page: Page, named: list[str]) -> list[Detail
     mentioned = list(filter(set(tested).__contains__, dict.fromkeys(mentioned)))
     with_sections = {*named, *tested[:WITH_SECTIONS], *mentioned[:WITH_SECTIONS]}
     with_evidence = {*with_sections, *found, *mentioned, *tested[:WITH_EVIDENCE]}
-    return read_details(session, page.result, list(dict.fromkeys(tested + named)), with_evidence, with_sections)
+    return read_details(
+        session, page.result, list(dict.fromkeys(tested + named)), with_evidence, with_sections
+    )
 
 
 def _vocabulary(session: Session, page: Page) -> dict[str, Any]:

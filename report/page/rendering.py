@@ -50,7 +50,11 @@ def prepare(jinja: Environment) -> None:
     """Give an environment what the shared templates need."""
     jinja.autoescape, jinja.undefined = True, StrictUndefined
     jinja.trim_blocks = jinja.lstrip_blocks = True
-    jinja.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "allow_nan": False, "separators": (",", ":")}
+    jinja.policies["json.dumps_kwargs"] = {
+        "ensure_ascii": False,
+        "allow_nan": False,
+        "separators": (",", ":"),
+    }
     jinja.filters |= {
         "counted": counted,
         "cell": cell,
@@ -129,7 +133,9 @@ def _labelled_lines(listing: Listing) -> list[tuple[str, list[dict[str, Any]]]]:
 
     def label(line: dict[str, Any]) -> str:
         said = {name: cell(value, name) for name, value in line.items() if name not in unsaid}
-        return ", ".join(f"{name} {text.upper() if name == 'side' else text}" for name, text in said.items() if text)
+        return ", ".join(
+            f"{name} {text.upper() if name == 'side' else text}" for name, text in said.items() if text
+        )
 
     lines = [dict(zip(listing.columns, row, strict=True)) for row in listing.rows[:MAX_ROWS]]
     return [(text, list(alike)) for text, alike in groupby(lines, label)]

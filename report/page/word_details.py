@@ -39,6 +39,7 @@ class Detail:
     usage: dict[str, Usage] = field(default_factory=dict)
     sections: list[Section] = field(default_factory=list)
     is_tested: bool = True
+    occurs: bool = True
     has_evidence: bool = False
 
     @property
@@ -71,7 +72,11 @@ def _in_trend(session: Session, trend: Result, words: Sequence[str]) -> dict[str
     ):
         figures = f"effect {cell(row['effect'])}, q {q_text(row['q'])}"
         turn = f" The new use begins on {row['turning_point']}." if row["turning_point"] else ""
-        said = f"Its contexts change: {figures}.{turn}" if row["is_found"] else f"No change was found: {figures}."
+        said = (
+            f"Its contexts change: {figures}.{turn}"
+            if row["is_found"]
+            else f"No change was found: {figures}."
+        )
         details[row["word"]] = Detail(row["word"], [said])
     return details
 
@@ -92,6 +97,7 @@ def _in_comparison(session: Session, comparison: Comparison, words: Sequence[str
         reasons = untested.reasons(session, comparison, others)
         for word in others:
             details[word].said = [reasons.get(word) or untested.absent(comparison)]
+            details[word].occurs = word in reasons
     return details
 
 
@@ -113,7 +119,9 @@ def _add_evidence(session: Session, comparison: Comparison, details: dict[str, D
     for word in words:
         for line in lines[word] or session.records(*any_lines(comparison, word)):
             left, right = line["left_context"][-CONTEXT_LETTERS:], line["right_context"][:CONTEXT_LETTERS]
-            details[word].usage[line["side"]].lines.append(line | {"left_context": left, "right_context": right})
+            details[word].usage[line["side"]].lines.append(
+                line | {"left_context": left, "right_context": right}
+            )
     for detail in details.values():
         detail.has_evidence = True
 

@@ -48,7 +48,8 @@ class WordList:
             [
                 word["word"],
                 word["group"],
-                [_shown(word, name) for name in self.shown] + [c.by_word.get(word["word"], "") for c in self.added],
+                [_shown(word, name) for name in self.shown]
+                + [c.by_word.get(word["word"], "") for c in self.added],
                 self.forms.get(word["word"], []),
                 *([word["n_a"] + word["n_b"], round(word["effect"], 5)] if self.has_plot else []),
             ]
@@ -104,7 +105,9 @@ def of_trend(session: Session, trend: Result) -> WordList | None:
         return None
     _mark_leading(words)
     legend = [ABOUT_Q, "The turning point is the first day of the new use."]
-    return WordList(words, ["rank", "word", "effect", "q", "turning_point"], legend, _forms(session, trend, words))
+    return WordList(
+        words, ["rank", "word", "effect", "q", "turning_point"], legend, _forms(session, trend, words)
+    )
 
 
 def _mark_leading(words: list[dict[str, Any]]) -> None:
