@@ -15,12 +15,17 @@ if TYPE_CHECKING:
 class PublishingVerbs(Verbs):
     """Write tables, figures and pages"""
 
-    def report(self, output: File = "report.html", *, comparison: str | None = None) -> Path:
+    def report(
+        self, output: File = "report.html", *, comparison: str | None = None, trend: str | None = None,
+        words: Names = (),
+    ) -> Path:  # fmt: skip
         """Write one HTML page to explore and to send.
 
         Args:
             output: The file to write.
             comparison: The comparison. Default: the only one.
+            trend: Report on this trend. Default: the only one, if there is no comparison.
+            words: More words to include the evidence for, with commas between, or a file that lists them.
 
         Example:
             lexhouse report -o cnn-fox.html
@@ -28,7 +33,7 @@ class PublishingVerbs(Verbs):
         from lexhouse.report.page.html import write_report
 
         with self._database() as database:
-            return write_report(database, Path(output), comparison)
+            return write_report(database, Path(output), comparison, trend, split_at_commas(words))
 
     def export(self, what: str, output: File, *, comparison: str | None = None) -> int:
         """Write a table or a query's result to a file.

@@ -6,6 +6,7 @@ Each word's details are rendered as in the app, and packed in blocks that the pa
 import gzip
 import hashlib
 import json
+import os
 import re
 from base64 import b64encode
 from collections import defaultdict
@@ -74,7 +75,7 @@ def write_report(
     database.refuse_as_target(path)
     with database.read() as session:
         page = _read_page(session, comparison, trend)
-        named = _spelled(session, page, words)
+        named = _spelled(session, page, _listed(session, words))
         details = _read_details(session, page, named)
         shown = [each for at, each in enumerate(details) if at < WITH_FIGURES or each.word in named]
         sections = page.sections + [section for each in shown for section in each.sections]
@@ -107,20 +108,29 @@ def _read_page(session: Session, comparison: str | None, trend: str | None) -> P
     return page
 
 
+def _listed(session: Session, words: Sequence[str]) -> Sequence[str]:
+    """The words themselves, or those of the one file that is named."""
+    if len(words) == 1 and Path(words[0]).suffix and os.path.isfile(words[0]):
+        from lexhouse.etl.readers.lists import read_words
+        from lexhouse.etl.user_words import main_language
+
+        return read_words(words[0], main_language(session))
+    return words
+
+
 def _spelled(session: Session, page: Page, typed: Sequence[str]) -> list[str]:
-    """The named words as the result has them."""
-    if page.result is None or page.words is None or not typed:
+    """The words that were named, now or when the result was made, as it has them."""
+    if page.result is None or page.words is None:
         return []
-    tries = spellings(session, typed, page.result.settings.get("unit"))
-    known = {word["word"] for word in page.words.words}
+    settings, known = page.result.settings, {word["word"] for word in page.words.words}
     if isinstance(page.result, Comparison):
-        known |= set(
-            session.column("select word from comparison_counts where comparison = ?", page.result.name)
-        )
-    found = {word: next((each for each in tries[word] if each in known), None) for word in typed}
-    if missing := [word for word, spelled in found.items() if spelled is None]:
+        query = "select word from comparison_counts where comparison = ?"
+        known.update(session.column(query, page.result.name))
+    tries = spellings(session, [*typed, *(settings.get("words") or ())], settings.get("unit"))
+    found = {word: next(filter(known.__contains__, each), None) for word, each in tries.items()}
+    if missing := [word for word in typed if found[word] is None]:
         note(f"The {page.result} has no evidence on: {', '.join(missing)}.")
-    return [spelled for spelled in found.values() if spelled]
+    return list(filter(None, found.values()))
 
 
 def _read_details(session: Session, page: Page, named: list[str]) -> list[Detail]:

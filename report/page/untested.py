@@ -63,7 +63,7 @@ def _reason(comparison: Comparison, n_a: int, n_b: int, all_a: int, all_b: int, 
     listed = "a place in the list of --words, and " if comparison.settings.get("words") else ""
     said = (
         f"It was not tested. The comparison has it {counted(n_a, 'time')} in A and {n_b:,} in B, and a test takes "
-        f"{listed}{sentences.needed_for_test(comparison)}."
+        f"{listed}{sentences.needed_for_test(comparison)}, reprints aside."
     )
     return f"{said} In all it occurs {occurs}, with {sentences.joined(parts)}." if parts else said
 
@@ -73,7 +73,7 @@ def _left_out(comparison: Comparison) -> tuple[str, str]:
     settings = comparison.settings
     articles = {
         "articles dropped by alignment": comparison.is_aligned,
-        f"articles outside {settings.get('subcorpus')}": settings.get("subcorpus"),
+        f"articles outside {comparison.subcorpus}": comparison.subcorpus,
     }
     passages = {
         "boilerplate": not settings["keep_boilerplate"],

@@ -114,7 +114,12 @@ def _add_evidence(session: Session, comparison: Comparison, details: dict[str, D
         for word, near in (_nearest_words(session, space, words) if space and words else {}).items():
             details[word].usage[side].neighbors = near
     lines = defaultdict(list)
-    for line in session.records("from typical_lines(?, ?::varchar[])", name, words):
+    for line in session.records(
+        """select l.*, p.position from typical_lines($1, $2::varchar[]) l
+           join typical_places p using (word, side, rank) where p.comparison = $1 order by word, side, rank""",
+        name,
+        words,
+    ):
         lines[line.pop("word")].append(line)
     for word in words:
         for line in lines[word] or session.records(*any_lines(comparison, word)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -10,17 +11,18 @@ from lexhouse.report.sections import Picture, Section
 from lexhouse.report.sentences import KRCMAR, joined, labels_of_test, software
 from lexhouse.runtime.messages import counted
 from lexhouse.warehouse.records import Comparison, Evaluation, stored_evaluations
-from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.session import Listing, Session
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 PLACE = 90
 STEPS_SHOWN, IN_REPORT = 8, 6
+FEWEST_TO_RANK = 10  # pairs
 METHODS = {
     "skipgram": "skip-gram",
     "hal": "HAL",
-    "coals": "COALS (Rohde, Gonnerman and Plaut)",
+    "coals": "COALS (Rohde, Gonnerman and Plaut 2005)",
     "lsa": "LSA",
     "ppmi": "PPMI (Levy, Goldberg and Dagan 2015)",
     "imported": "imported vectors",
@@ -28,28 +30,66 @@ METHODS = {
 
 
 def sections(session: Session, _: Comparison | None) -> Iterator[Section]:
-    scores = """select space, pairs, pearson as "Pearson", ci_low as "95% from", ci_high as "to",
-                       spearman as "Spearman",
-                       case when count(*) over (partition by omitted) = 1 then '' when is_best then 'best'
-                            when is_tied then 'tied with the best' else '' end as " "
-                from evaluations where run_id = ?
-                qualify omitted = min(omitted) over () order by pearson desc, space"""
     stored = stored_evaluations(session)
-    for evaluation in stored[:IN_REPORT]:
-        texts = [
-            f"{counted(len(evaluation.spaces), 'space')} against human judgement.",
-            *labels_of_test(evaluation.test),
-        ]
+    for evaluation, title in zip(stored, _titles(stored[:IN_REPORT]), strict=False):
+        rows = session.records(
+            "from evaluations where run_id = ? qualify omitted = min(omitted) over () order by pearson desc, space",
+            evaluation.run_id,
+        )
+        texts = [_verdict(rows), *labels_of_test(evaluation.test)]
         if stored[IN_REPORT:] and evaluation is stored[IN_REPORT - 1]:
             left_out = counted(len(stored) - IN_REPORT, "earlier evaluation")
             texts.append(f"Not shown: {left_out}. `lexhouse export evaluations` has them all.")
         yield Section(
-            f"Similarity: {evaluation.test}",
+            title,
             texts,
             [Picture(kind, {"run": evaluation.run_id}) for kind in ("omissions", "pairs")],
-            {"Before any word is omitted": session.listing(scores, evaluation.run_id)},
+            {"Before any word is omitted": _scores(rows)},
             evaluation.is_stale,
         )
+
+
+def _titles(evaluations: list[Evaluation]) -> list[str]:
+    """Evaluations on one test are told apart by their spaces, and failing that by their runs."""
+
+    def choices(each: Evaluation) -> list[str]:
+        spaces = joined(each.spaces) if len(each.spaces) <= 2 else counted(len(each.spaces), "space")
+        return [each.test, f"{each.test}, {spaces}", f"{each.test}, {spaces} (run {each.run_id})"]
+
+    times = Counter(title for each in evaluations for title in choices(each))
+    return [f"Similarity: {next(t for t in choices(each) if times[t] == 1)}" for each in evaluations]
+
+
+def _can_rank(rows: list[dict[str, Any]]) -> bool:
+    """Whether one step's rows are of several spaces, on enough pairs to name a best one."""
+    return len(rows) > 1 and rows[0]["pairs"] >= FEWEST_TO_RANK and any(row["is_best"] for row in rows)
+
+
+def _verdict(rows: list[dict[str, Any]]) -> str:
+    """One step's result, from its rows with the highest Pearson correlation first."""
+    first, pairs = rows[0], counted(rows[0]["pairs"], "pair")
+    score = f"r = {_score(first['pearson'])} on {pairs} (95% interval {_interval(first, 'ci')})"
+    if len(rows) == 1:
+        return f"The cosines of {first['space']} agree with human judgement at {score}."
+    if not _can_rank(rows):
+        return f"The {len(rows)} spaces share only {pairs} that can be scored, which cannot tell them apart."
+    best = f"Of {len(rows)} spaces, {first['space']} agrees best with human judgement, at {score}."
+    tied = [row["space"] for row in rows if row["is_tied"] and not row["is_best"]]
+    if not tied:
+        return f"{best} It is ahead of every other by more than chance."
+    return f"{best} It cannot be told from {joined(tied) if len(tied) <= 4 else f'{len(tied)} of the others'}."
+
+
+def _scores(rows: list[dict[str, Any]]) -> Listing:
+    """The result stands beside the space, where no screen or paper cuts it off."""
+    figures = {"Pearson": "pearson", "95% from": "ci_low", "to": "ci_high", "Spearman": "spearman", "pairs": "pairs"}
+    if not _can_rank(rows):
+        return Listing(["space", *figures], [(row["space"], *map(row.get, figures.values())) for row in rows])
+    results = ["best" if row["is_best"] else "tied" if row["is_tied"] else "behind" for row in rows]
+    return Listing(
+        ["space", "result", *figures],
+        [(row["space"], result, *map(row.get, figures.values())) for row, result in zip(rows, results, strict=True)],
+    )
 
 
 def methods(session: Session, _: Comparison | None) -> list[str]:
@@ -124,7 +164,7 @@ def _one_test(session: Session, run_id: int, with_intervals: bool) -> list[str]:
 
     def marked(row: dict[str, Any]) -> str:
         return _score(row["pearson"]) + (
-            " " if len(first) == 1 else "*" if row["is_best"] else "=" if row["is_tied"] else " "
+            " " if not _can_rank(first) else "*" if row["is_best"] else "=" if row["is_tied"] else " "
         )
 
     grid = [["pairs left", *(f"{total - step} " for step in shown)]]
@@ -139,8 +179,9 @@ def _one_test(session: Session, run_id: int, with_intervals: bool) -> list[str]:
         )
     header = ["space", *(f"o-{step} " for step in shown)]
     lines += ["", "Pearson r as the rarest words are omitted:", *layout(header, grid, header[1:])]
-    if len(first) > 1:
+    if _can_rank(first):
         lines += paragraphs("* the best; = cannot be told from the best (paired bootstrap, 95%).")
+    lines += paragraphs(_verdict(first))
     return [
         *lines,
         *paragraphs(f'All {len(steps)} steps: lexhouse sql "from evaluations where run_id = {run_id}"'),

@@ -41,6 +41,11 @@ REFERENCES = [
         "Transactions of the Association for Computational Linguistics 3, 211–225",
     ),
     Reference(
+        "Li, F., Morgan, K. L. and Zaslavsky, A. M.", 2018,
+        "Balancing Covariates via Propensity Score Weighting",
+        "Journal of the American Statistical Association 113(521), 390–400",
+    ),
+    Reference(
         "Rodda, M. A., Senaldi, M. S. G. and Lenci, A.", 2016,
         "Panta Rei: Tracking Semantic Change with Distributional Semantics in Ancient Greek",
         "Proceedings of the Third Italian Conference on Computational Linguistics (CLiC-it)",
@@ -59,6 +64,11 @@ REFERENCES = [
         "Smyth, G. K.", 2004,
         "Linear Models and Empirical Bayes Methods for Assessing Differential Expression in Microarray Experiments",
         "Statistical Applications in Genetics and Molecular Biology 3(1), Article 3",
+    ),
+    Reference(
+        "Storey, J. D. and Tibshirani, R.", 2003,
+        "Statistical Significance for Genomewide Studies",
+        "Proceedings of the National Academy of Sciences 100(16), 9440–9445",
     ),
 ]  # fmt: skip
 
