@@ -17,11 +17,12 @@ from lexhouse.warehouse.session import Session
 
 @dataclass
 class Page:
-    """`sides` are a comparison's, each with its `origin`. `notes` say what the corpus is, and what was used of it."""
+    """`sides` are a comparison's, each with its `origin`. `corpus` and `design` are sentences."""
 
     title: str
     verdict: str
-    notes: list[str]
+    corpus: list[str]
+    design: list[str]
     sections: list[Section]
     methods: list[str]
     result: Result | None = None
@@ -43,12 +44,13 @@ class Page:
 
 
 def of_comparison(session: Session, comparison: Comparison) -> Page:
-    origins = corpus.origins(session, comparison.run_id)
+    origins = corpus.origins(session, comparison.run_id, [comparison.a, comparison.b])
     used = [line for line in sentences.what_was_used(session, comparison) if line != sentences.STALE]
     return Page(
         f"{comparison.a} and {comparison.b}",
         sentences.verdict(session, comparison),
-        [*_about_articles(session, comparison), *used, sentences.CAVEAT],
+        _about_articles(session, comparison),
+        [*used, sentences.CAVEAT],
         gather("sections", session, comparison),
         gather("methods", session, comparison),
         comparison,
@@ -62,7 +64,8 @@ def of_trend(session: Session, trend: Result) -> Page:
     return Page(
         f"Change over time: {trend.name}",
         verdict,
-        [*_about_articles(session, trend), *said],
+        _about_articles(session, trend),
+        said,
         gather("trend_sections", session, trend),
         gather("trend_methods", session, trend),
         trend,
@@ -72,7 +75,7 @@ def of_trend(session: Session, trend: Result) -> Page:
 
 def of_other_results(session: Session) -> Page:
     sections, methods = (gather(hook, session, None) for hook in ("sections", "methods"))
-    return Page("Results", "", [corpus.about_corpus(session)], sections, methods)
+    return Page("Results", "", [corpus.about_corpus(session)], [], sections, methods)
 
 
 def _about_articles(session: Session, result: Result) -> list[str]:

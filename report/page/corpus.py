@@ -1,5 +1,6 @@
 """What a page says of the corpus, and of the articles behind a result."""
 
+from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 
@@ -34,12 +35,12 @@ def about_corpus(session: Session) -> str:
     )
 
 
-def origins(session: Session, run_id: int) -> dict[str | None, str]:
-    """By side, the sources and dates of the articles that a result used."""
+def origins(session: Session, run_id: int, named: list[str]) -> dict[str | None, str]:
+    """By side, the sources and dates of the articles that a result used. A lone source among the `named` goes unsaid."""
     query = (
-        f"select side, {_EXTENT} from designs join articles using (article_id) where run_id = ? group by side"
+        f"select side, {_EXTENT} from designs join articles using (article_id) where designs.run_id = ? group by side"
     )
-    return {row["side"]: _origin(row) for row in session.records(query, run_id)}
+    return {row["side"]: _origin(row, named) for row in session.records(query, run_id)}
 
 
 def conditions(session: Session, names: list[str | None]) -> list[str]:
@@ -50,12 +51,16 @@ def conditions(session: Session, names: list[str | None]) -> list[str]:
     ]
 
 
-def _origin(extent: dict[str, Any]) -> str:
+def _origin(extent: dict[str, Any], named: Sequence[str] = ()) -> str:
     first, last, undated = extent["first"], extent["last"], extent["undated"]
     dates = "undated" if first is None else f"dated {first}" if first == last else f"dated {first} to {last}"
     if first and undated:
         dates += f" ({undated:,} undated)"
-    return f"from {_few(extent['sources'], 'source')}, {dates}"
+    sources = extent["sources"]
+    if len(sources) == 1 and sources[0] in named:
+        return dates
+    noun = "" if len(sources) > NAMED else "the sources " if sources[1:] else "the source "
+    return f"from {noun}{_few(sources, 'source')}, {dates}"
 
 
 def _few(names: list[str], noun: str) -> str:

@@ -60,12 +60,10 @@ def _reason(comparison: Comparison, n_a: int, n_b: int, all_a: int, all_b: int, 
     occurs = f"{counted(all_a, 'time')} in A and {all_b:,} in B"
     if not n_a + n_b:
         return f"It was left out. It occurs {occurs}: {sentences.joined(parts)}."
-    listed = "a place in the list of --words, and " if comparison.settings.get("words") else ""
-    said = (
-        f"It was not tested. The comparison has it {counted(n_a, 'time')} in A and {n_b:,} in B, and a test takes "
-        f"{listed}{sentences.needed_for_test(comparison)}, reprints aside."
-    )
-    return f"{said} In all it occurs {occurs}, with {sentences.joined(parts)}." if parts else said
+    said = [f"The comparison has it {counted(n_a, 'time')} in A and {n_b:,} in B."]
+    if parts:
+        said.append(f"In all it occurs {occurs}, with {sentences.joined(parts)}.")
+    return " ".join([*said, *sentences.about_test(comparison, {"q": None})])
 
 
 def _left_out(comparison: Comparison) -> tuple[str, str]:

@@ -160,6 +160,7 @@ byId("table").tBodies[0].onkeydown = (event) => {
 byId("reading").onkeydown = (event) => { if (event.key === "Escape") byId("back").click(); };
 byId("more").onclick = () => { state.shown += 5 * PAGE; drawTable(); };
 
+if (innerWidth < 600) byId("design")?.removeAttribute("open");
 drawControls();
 drawTable();
 followAddress();
