@@ -34,7 +34,7 @@ class BrowsingVerbs(Verbs):
         from lexhouse.web.server import serve
 
         with self._database() as database:
-            database.patience = PATIENCE
+            database._patience = PATIENCE
             with suppress(Busy), database.read():  # refuses what is no warehouse
                 pass
             serve(database, port, open_browser=not no_browser)

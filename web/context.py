@@ -47,7 +47,9 @@ def here(endpoint: str | None = None, **changes: Any) -> str:
     """The present address with some parameters changed, or with its parameters on another route."""
     # `url_for` takes names with an underscore, and "endpoint", for its own options.
     kept = {name: value for name, value in request.args.items() if name.isalpha() and name != "endpoint"}
-    given = {name: value for name, value in (kept | changes).items() if value not in (None, "")}
+    given: dict[str, Any] = {
+        name: value for name, value in (kept | changes).items() if value not in (None, "")
+    }
     return url_for(endpoint or str(request.endpoint), **(given | (request.view_args or {})))
 
 
@@ -71,7 +73,11 @@ class AppLinks:
 
     def concordance(self, word: str, subcorpus: str | None) -> str:
         settings = self._result.settings if self._result else {}
-        chosen = {"in": subcorpus, "within": settings.get("subcorpus"), "unit": settings.get("unit")}
+        chosen: dict[str, Any] = {
+            "in": subcorpus,
+            "within": settings.get("subcorpus"),
+            "unit": settings.get("unit"),
+        }
         query = f"{word.replace('_', ' ')} OR {word}" if "_" in word.strip("_") else word
         return url_for("reading.concordance", q=query, voice=settings.get("voice"), **chosen)
 

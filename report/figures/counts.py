@@ -34,7 +34,8 @@ def by_period(counts: Listing, query: str) -> Drawing:
         return nothing("No article is dated precisely enough.")
 
     def draw(_: Figure, axes: Axes) -> None:
-        axes.plot(*zip(*rows, strict=True), color=BLUE, marker="o", markersize=2)
+        axes.plot(*zip(*rows, strict=True), color=BLUE, marker="o", markersize=2, clip_on=False)
+        axes.margins(x=0)  # a margin could reach before the year 1
         axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=3, maxticks=7))
         axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
         axes.set_ylim(bottom=0)

@@ -36,10 +36,9 @@ def about_corpus(session: Session) -> str:
 
 
 def origins(session: Session, run_id: int, named: list[str]) -> dict[str | None, str]:
-    """By side, the sources and dates of the articles that a result used. A lone source among the `named` goes unsaid."""
-    query = (
-        f"select side, {_EXTENT} from designs join articles using (article_id) where designs.run_id = ? group by side"
-    )
+    """By side, the sources and dates of a result's articles. A lone source among the `named` goes unsaid."""
+    query = f"""select side, {_EXTENT} from designs join articles using (article_id)
+                where designs.run_id = ? group by side"""
     return {row["side"]: _origin(row, named) for row in session.records(query, run_id)}
 
 

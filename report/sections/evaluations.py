@@ -77,18 +77,29 @@ def _verdict(rows: list[dict[str, Any]]) -> str:
     tied = [row["space"] for row in rows if row["is_tied"] and not row["is_best"]]
     if not tied:
         return f"{best} It is ahead of every other by more than chance."
-    return f"{best} It cannot be told from {joined(tied) if len(tied) <= 4 else f'{len(tied)} of the others'}."
+    return (
+        f"{best} It cannot be told from {joined(tied) if len(tied) <= 4 else f'{len(tied)} of the others'}."
+    )
 
 
 def _scores(rows: list[dict[str, Any]]) -> Listing:
     """The result stands beside the space, where no screen or paper cuts it off."""
-    figures = {"Pearson": "pearson", "95% from": "ci_low", "to": "ci_high", "Spearman": "spearman", "pairs": "pairs"}
+    figures = {
+        "Pearson": "pearson",
+        "95% from": "ci_low",
+        "to": "ci_high",
+        "Spearman": "spearman",
+        "pairs": "pairs",
+    }
     if not _can_rank(rows):
         return Listing(["space", *figures], [(row["space"], *map(row.get, figures.values())) for row in rows])
     results = ["best" if row["is_best"] else "tied" if row["is_tied"] else "behind" for row in rows]
     return Listing(
         ["space", "result", *figures],
-        [(row["space"], result, *map(row.get, figures.values())) for row, result in zip(rows, results, strict=True)],
+        [
+            (row["space"], result, *map(row.get, figures.values()))
+            for row, result in zip(rows, results, strict=True)
+        ],
     )
 
 

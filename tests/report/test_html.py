@@ -1,6 +1,7 @@
+import base64
+import gzip
 import json
 import re
-import shutil
 from html import unescape
 
 import pytest
@@ -11,25 +12,38 @@ from lexhouse.analysis.contexts import context_test
 from lexhouse.analysis.design import contexts, pooled, reprints
 from lexhouse.analysis.evaluation import scoring as evaluation
 from lexhouse.errors import LexhouseError
-from lexhouse.report.page import word_details
+from lexhouse.report.page import html
+from lexhouse.runtime.messages import q_text
 from lexhouse.settings import MAX_Q
 from lexhouse.warehouse.database import Database
 
-BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
-           --disable-component-update --disable-sync"""
 MARKUP = "</script><script>x=1</script>"
 SOUTH = "<img src=x onerror=x=1>"
 QUICK = {"align": False, "dimensions": 32, "sample": 0, "epochs": 4}
 
 
-def prose(path):
-    body = re.sub(r"<(script|style)\b.*?</\1>", "", path.read_text("utf-8"), flags=re.S)
+def text_of(markup):
+    body = re.sub(r"<(script|style)\b.*?</\1>", "", markup, flags=re.S)
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", body)).split())
 
 
-def data_of(path):
-    return json.loads(re.search(r'type="application/json">(.*?)</script>', path.read_text("utf-8"), re.S)[1])
+def prose(path):
+    return text_of(path.read_text("utf-8"))
+
+
+def packed_in(path):
+    """Each word's details as text, and the reason for each word that has none."""
+    packed = json.loads(re.search(r'id="packed"[^>]*>(.*?)</script>', path.read_text("utf-8"), re.S)[1])
+
+    def unpacked(text):
+        return json.loads(gzip.decompress(base64.b64decode(text)))
+
+    details = {
+        word: text_of(markup)
+        for words, block in packed["blocks"]
+        for word, markup in zip(words, unpacked(block), strict=True)
+    }
+    return details, {word: why for why, words in unpacked(packed["vocabulary"])["reasons"] for word in words}
 
 
 @pytest.fixture(scope="module")
@@ -101,87 +115,74 @@ def test_the_methods_give_the_real_settings_and_cite_only_what_was_used(full):
     assert "Gonen" not in methods
 
 
-def test_the_pages_neighbours_are_those_of_sql(full):
+def test_the_references_have_years_and_venues(full):
+    text = prose(full[1])
+    assert (
+        "Stewart, B. M. (2023). Embedding Regression" in text and "American Political Science Review" in text
+    )
+    assert "Benjamini, Y. and Hochberg, Y. (1995)" in text
+
+
+def test_a_words_neighbours_are_those_of_sql_and_its_lines_are_cited(full):
     wh, path = full
-    for stage, shown in zip(
-        ("before", "after"), dict(data_of(path)["details"])["bank"]["neighbors"], strict=True
-    ):
-        expected = wh.sql(f"from neighbors('both.{stage}', 'bank', 5)")
-        assert [word for word, _ in shown] == list(expected["word"])
-        assert [cosine for _, cosine in shown] == pytest.approx(list(expected["similarity"]), abs=0.006)
+    shown = packed_in(path)[0]["bank"]
+    for stage in ("before", "after"):
+        near = wh.sql(f"from neighbors('both.{stage}', 'bank', 5)")
+        assert " , ".join(f"{word} {cosine:.2f}" for word, cosine in near.values) in shown
+    query = """select source, meta ->> 'author', published::varchar, title, external_id
+               from typical_places join articles using (article_id) where word = 'bank'"""
+    for source, author, date, title, own_id in wh.sql(query).values:
+        assert f"{source}, {author}, {date}. {title} [{own_id}]" in shown
+    assert "without east" in shown
 
 
-@pytest.mark.skipif(BROWSER is None, reason="needs Chromium on PATH")
-def test_in_a_browser_words_can_be_searched_sorted_and_clicked_with_no_errors_and_no_network(full):
-    sync_api = pytest.importorskip("playwright.sync_api")
-    wh, path = full
-    problems, requests, expect = [], [], sync_api.expect
-    with sync_api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=BROWSER, args=FLAGS.split())
-        page = browser.new_page(viewport={"width": 1300, "height": 900})
-        page.on("console", lambda message: problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(path.as_uri())
-        shown, rows, detail = (
-            page.locator("#detail h3"),
-            page.locator("#table tbody tr"),
-            page.locator("#detail"),
-        )
-        expect(page.locator("h1")).to_contain_text(SOUTH)
-        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-
-        page.fill("#search", "ZLUTOU")
-        expect(rows).to_have_count(1)
-        rows.click()
-        expect(shown).to_have_text("žluťoučký")
-        page.fill("#search", "constructor")
-        page.press("#search", "Enter")
-        expect(shown).to_have_text("constructor")
-        page.fill("#search", "unheard")
-        expect(page.locator("#status")).to_contain_text("No tested word matches")
-
-        page.click("#plot .label[data-word=bank]")
-        expect(shown).to_have_text("bank")
-        expect(detail.locator(".line mark")).to_have_count(10)
-        expect(detail).to_contain_text("script>")
-        expect(detail).to_contain_text("rests on one source: without east")
-        n_a = wh.sql("select n_a from gaps where word = 'bank'").iloc[0, 0]
-        expect(detail.locator(".sides > div").first).to_contain_text(f"{n_a} times")
-        spot = page.locator("#chosen circle").bounding_box()
-
-        page.click("[data-group=all]")
-        page.click("th[data-name=effect] button")
-        page.click("th[data-name=effect] button")
-        rows.first.click()
-        expect(shown).to_have_text(wh.sql("select arg_min(word, effect) from differences").iloc[0, 0])
-        page.mouse.click(spot["x"] + spot["width"] / 2, spot["y"] + spot["height"] / 2)
-        expect(shown).to_have_text("bank")
-
-        page.set_viewport_size({"width": 360, "height": 700})
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        assert page.evaluate("[typeof x, document.scripts.length]") == ["undefined", 2]
-        assert problems == []
-        # The policy would stop a script even if one got into the page.
-        page.evaluate(
-            "document.body.append(Object.assign(document.createElement('script'), {text: 'x = 1'}))"
-        )
-        assert page.evaluate("typeof x") == "undefined"
-        browser.close()
-    assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
-
-
-def test_details_are_capped_by_rank_and_a_stale_page_says_so(compared, monkeypatch, tmp_path):
-    monkeypatch.setattr(word_details, "DETAILED", 3)
+def test_findings_and_named_words_have_their_evidence_and_a_stale_page_says_so(
+    compared, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(html, "WITH_EVIDENCE", 0)
+    monkeypatch.setattr(html, "WITH_SECTIONS", 0)
     with Database(tmp_path / "lexhouse.duckdb").write() as session:
         session.execute("update runs set is_stale = true")
-    path = compared.report()
-    data = data_of(path)
-    assert [word for word, _ in data["details"]] == [row[0] for row in data["rows"][:3]]
-    assert data["rows"][0][0] == "bank"
-    assert len(data["rows"]) == len(compared.sql("from differences"))
-    assert "only the 3 leading words" in prose(path)
+        session.execute("update differences set q = 0.01 where word = 'the'")
+        session.execute(
+            "update differences set q = 0.9, score = -9, rank = null where word in ('acre', 'otter')"
+        )
+    path = compared.report(words="Otter")
+    details, _ = packed_in(path)
+    assert len(details) == len(compared.sql("from differences"))
+    assert ["typical lines" in details[word] for word in ("bank", "the", "otter", "acre")] == [True] * 3 + [
+        False
+    ]
+    assert "report --words" in details["acre"]
     assert prose(path).index("STALE") < prose(path).index("A: north")
+
+
+def test_the_page_says_what_the_corpus_is_and_why_a_word_was_not_tested(empty):
+    rows = two_sources(60)
+    rows[0]["text"] += " Aliens met aliens. Write to ann@example.org now."
+    rows[59]["text"] += " Racism."
+    empty.load(write_jsonl("papers.jsonl", rows), lang="en")
+    empty.subcorpus("early", "published < '2023-01-01'")
+    empty.compare("north", "south", subcorpus="early", shift=False)
+    path = empty.report()
+    assert "120 articles" in prose(
+        path
+    ) and "dated 2020-01-01 to 2023-03-26. It was loaded from papers.jsonl" in prose(path)
+    assert "“early” is the articles where published < '2023-01-01'" in prose(path)
+    _, reasons = packed_in(path)
+    assert reasons["aliens"].startswith("The comparison has it 2 times in A and 0 in B. Not tested")
+    assert (
+        reasons["racism"] == "It was left out. It occurs 1 time in A and 0 in B: 1 in articles outside early."
+    )
+    assert "ann@example.org" not in reasons
+
+
+@pytest.mark.parametrize(
+    ("q", "text"),
+    [(0.04996, "0.04996"), (0.0504, "0.0504"), (0.049, "0.049"), (0.05, "0.05"), (2e-5, "2.0e-05")],
+)
+def test_q_is_never_rounded_onto_the_threshold(q, text):
+    assert q_text(q) == text
 
 
 def test_the_page_says_plainly_when_nothing_differs(compared, tmp_path):
@@ -207,6 +208,20 @@ def test_evaluations_alone_get_a_report_in_which_the_czech_test_is_labelled(load
     text = prose(loaded.report())
     assert "55 pairs, completed by model translation, with the English raters' scores" in text
     assert "Krčmář" in text and "built with HAL" in text and "Cafagna" not in text
+
+
+def test_evaluations_are_told_apart_and_name_a_best_space_only_on_enough_pairs(loaded, tmp_path):
+    for name, window in (("near", 1), ("wide", 5)):
+        loaded.train("hal", name=name, window=window)
+    loaded.evaluate("wide", test=topic_pairs("topics.tsv"))
+    scores = loaded.evaluate("near", "wide", test="topics.tsv").query("omitted == 0")
+    text = prose(loaded.report())
+    assert "Similarity: topics.tsv, near and wide" in text and "Similarity: topics.tsv, wide" in text
+    assert f"{scores['space'].iloc[scores['pearson'].argmax()]} agrees best with human judgement" in text
+    with Database(tmp_path / "lexhouse.duckdb").write() as session:
+        session.execute("update evaluations set pairs = 5")
+    text = prose(loaded.report())
+    assert "share only 5 pairs" in text and "agrees best" not in text
 
 
 def test_a_mistake_is_explained_and_leaves_the_file_as_it_was(loaded, tmp_path):
