@@ -57,7 +57,7 @@ class Verbs:
                 limited(self._threads if threads is None else threads, self._memory, libraries=True),
                 reporting_to(self._progress or TerminalBar()),
             ):
-                yield Database(self.path, _complete)
+                yield Database(self.path, _complete, _mend)
         except OSError as error:
             raise LexhouseError(
                 f"{error.filename or 'A file'} cannot be used: {error.strerror or error}."
@@ -65,7 +65,7 @@ class Verbs:
 
     @contextmanager
     def _reading(self) -> Iterator[Session]:
-        with self._database() as database, database.read() as session:
+        with self._database() as database, database.read(quick=True) as session:
             yield session
 
     @contextmanager
@@ -101,3 +101,9 @@ def _complete(session: Session) -> None:
     from lexhouse.etl import marks
 
     marks.complete(session)
+
+
+def _mend(session: Session, run_id: int | None) -> None:
+    from lexhouse.etl.edits import mend
+
+    mend(session, run_id)
