@@ -258,8 +258,8 @@ def _nth_word(
 def _count(
     words: NDArray[np.int32], starts: NDArray[np.int64], articles: NDArray[np.int64], size: int
 ) -> NDArray[np.int64]:
-    counts = np.zeros(size, np.int64)
+    counts = np.zeros(size + 1, np.int64)  # the last is for -1
     for article in articles:
         for at in range(starts[article], starts[article + 1]):
             counts[words[at]] += 1
-    return counts
+    return counts[:size]

@@ -19,7 +19,10 @@ from lexhouse.analysis.design.units import Units, units_of
 from lexhouse.settings import MAX_Q, MIN_ARTICLES, MIN_GROUPS
 
 MIN_EFFECT = 0.0075  # for the main list
-WHITENED_BY = 600  # words
+WHITENED_BY, SHRINKAGE = (
+    600,
+    0.1,
+)  # words; and the share of the mean variance that is added in every direction
 COUNTS = ("word", "articles_a", "articles_b", "groups_a", "groups_b")
 
 
@@ -94,10 +97,7 @@ def _whitening(
     step = len(words) // WHITENED_BY + 1
     each = contexts.for_each(words[step // 2 :: step], covariance, "Weighing directions")
     values, directions = np.linalg.eigh(sum(each, 1e-9 * np.eye(contexts.vectors.shape[1])))
-    return (directions / (values.clip(0) / values.mean() + SHRINK) ** POWER).astype(np.float32)
-
-
-SHRINK, POWER = 0.1, 0.5
+    return (directions / np.sqrt(values.clip(0) / values.mean() + SHRINKAGE)).astype(np.float32)
 
 
 def general_difference(prepared: Prepared) -> NDArray[np.float32]:

@@ -81,28 +81,6 @@ class Contexts:
         return _mean_contexts(self.words, self.starts, places, owners, self.vectors, False)
 
 
-@njit(cache=True, nogil=True)
-def blanked(
-    words: NDArray[np.int32],
-    starts: NDArray[np.int64],
-    is_gone: NDArray[np.bool_],
-    is_own_name: NDArray[np.bool_],
-) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-    """The words with -1 where `is_gone` and within the window of an own name; and the counts of the rest."""
-    left, counts = words.copy(), np.zeros(len(is_own_name), np.int64)
-    for article in range(len(starts) - 1):
-        first, end = starts[article], starts[article + 1]
-        for at in range(first, end):
-            if is_own_name[words[at]]:
-                left[max(first, at - WINDOW) : min(end, at + WINDOW + 1)] = -1
-            elif is_gone[at]:
-                left[at] = -1
-        for word in left[first:end]:
-            if word >= 0:
-                counts[word] += 1
-    return left, counts
-
-
 @njit(cache=True, nogil=True, fastmath=True)
 def unit_means(
     rows: NDArray[np.float32], unit_of_row: NDArray[np.int64], weights: NDArray[np.float64], units: int

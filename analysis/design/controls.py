@@ -17,7 +17,7 @@ from lexhouse.warehouse.tokens import choose_articles
 
 TOPIC, PERIOD, NONE = "topic", "period", "none"
 PERIODS = ("week", "month", "quarter", "year", "decade")
-ARTICLES_PER_PERIOD = 40
+ARTICLES_PER_PERIOD, MOST_PERIODS = 40, 60
 SHORT_TEXT, FEW_ARTICLES = (
     50,
     80,
@@ -31,7 +31,7 @@ Codes = NDArray[np.int64]  # per article, from 0; -1 where it has no value
 
 @dataclass
 class Control:
-    """One thing that is held equal. A field has one of `codes`, with `labels`; topics have several, once learned."""
+    """One thing that is held equal. A field has one of `codes`, with `labels`; topics have two, once learned."""
 
     name: str
     codes: list[Codes]
@@ -120,7 +120,7 @@ def read_controls(
 def read_periods(session: Session, article_ids: NDArray[np.int32], unit: str = PERIOD) -> Control | None:
     """Each article's week, month, quarter, year or decade; None if none is dated so precisely.
 
-    Without a `unit`, it is the finest that most dates allow and that leaves 40 articles a period.
+    Without a `unit`, it is the finest that most dates allow and that gives at most 60 periods, of 40 articles on average.
     """
     choose_articles(session, article_ids)
     precise = {"week": "= 'day'", "month": "!= 'year'", "quarter": "!= 'year'"}
@@ -133,6 +133,7 @@ def read_periods(session: Session, article_ids: NDArray[np.int32], unit: str = P
         f"select {', '.join(columns)} from chosen join articles using (article_id) order by place"
     )
     dated = frame["year"].count()
+    most = min(dated // ARTICLES_PER_PERIOD, MOST_PERIODS)
     fitting = (
         each
         for each in PERIODS

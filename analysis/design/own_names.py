@@ -9,11 +9,14 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from lexhouse.analysis.design.contexts import WINDOW
+from lexhouse.runtime.arrays import ranges
 from lexhouse.warehouse.text import Text
 
 MIN_ARTICLES, MIN_SHARE = 10, 0.03  # of the source's, that hold the name
 # How many times as often as the other sources it uses the name: if that is part of its own, and if not.
 SPELLED_RATIO, RATIO = 2.5, 8
+SIZEABLE = 30  # articles, for a source to show how evenly it uses a name
 SHARED_RATIO = 1.5  # under this, the others use a name about as often
 EVEN = 0.75  # of the source's articles must be in topics, and in periods, where it has a quarter of its usual share
 
@@ -23,30 +26,43 @@ def find_own_names(
 ) -> pd.DataFrame:
     """source, word, word_id and articles. `counts` is (articles, words), and `strata` has topics and periods.
 
-    Such a name is one that a source uses far more than the others do, and that is either part of the source's name or
-    spread evenly over the strata. Without strata, only the first kind is found.
+    Such a name is one that a source uses far more than the others do. Either it is part of the source's name, or no
+    other source comes near, and it is spread evenly over the strata. Without strata, only the first kind is found.
     """
     names = np.flatnonzero(text.is_name & text.is_lexical & (text.counts >= MIN_ARTICLES))
-    holds = csr_array(counts[:, names] > 0, dtype=np.float32)
-    everywhere, sizes, found = holds.sum(0), np.bincount(sources.codes), []
-    for code in np.flatnonzero((sizes >= MIN_ARTICLES) & (len(text) - sizes >= MIN_ARTICLES)):
-        source, rows = sources.categories[code], np.flatnonzero(sources.codes == code)
-        own = holds[rows]
-        articles = own.sum(0)
-        ratio = articles / len(rows) / ((everywhere - articles + 1) / (len(text) - len(rows)))
-        for at in np.flatnonzero(
-            (articles >= max(MIN_ARTICLES, MIN_SHARE * len(rows))) & (ratio >= SPELLED_RATIO)
+    holds, sizes = csr_array(counts[:, names] > 0, dtype=np.float32), np.bincount(sources.codes)
+    large = np.flatnonzero((sizes >= MIN_ARTICLES) & (len(text) - sizes >= MIN_ARTICLES))
+    members = [np.flatnonzero(sources.codes == code) for code in large]
+    articles = np.array([holds[rows].sum(0) for rows in members]).reshape(len(large), len(names))
+    shares, others = (
+        articles / sizes[large, None],
+        (holds.sum(0) - articles + 1) / (len(text) - sizes[large, None]),
+    )
+    ratios, found = shares / others, []
+    for row, at in np.argwhere(
+        (articles >= MIN_ARTICLES) & (shares >= MIN_SHARE) & (ratios >= SPELLED_RATIO)
+    ):
+        source, word, rows = sources.categories[large[row]], text.vocabulary[names[at]], members[row]
+        rivals = np.delete(shares[:, at] * (sizes[large] >= SIZEABLE), row)
+        if _is_part(word, source) or (
+            strata is not None
+            and min(ratios[row, at], shares[row, at] / rivals.max(initial=1e-9)) >= RATIO
+            and articles[row, at] >= SIZEABLE
+            and word.isalnum()
+            and _is_even(holds[rows][:, [at]].toarray()[:, 0], [codes[rows] for codes in strata])
+            and not _varies_a_shared_name(text, names[at], names[ratios[row] < SHARED_RATIO])
         ):
-            word = text.vocabulary[names[at]]
-            if _is_part(word, source) or (
-                strata is not None
-                and ratio[at] >= RATIO
-                and all(_is_even(own[:, [at]].toarray()[:, 0], codes[rows]) for codes in strata)
-                and not _varies_a_shared_name(text, names[at], names[ratio < SHARED_RATIO])
-            ):
-                found.append((source, word, names[at], int(articles[at])))
-    return pd.DataFrame(found, columns=["source", "word", "word_id", "articles"]).astype(
-        {"word": "str", "word_id": int}
+            found.append((source, word, names[at], int(articles[row, at])))
+    table = pd.DataFrame(found, columns=["source", "word", "word_id", "articles"])
+    return table.astype({"word": "str", "word_id": int})
+
+
+def _is_even(holds: NDArray[np.float32], strata: Sequence[NDArray[np.int64]]) -> bool:
+    """A source that keeps to one topic would have all of that topic's names evenly, so it has none."""
+    sizes = [np.bincount(codes + 1) for codes in strata]
+    return 2 * sizes[0].max() <= len(holds) and all(
+        size[np.bincount(codes + 1, holds) >= size * holds.mean() / 4].sum() >= EVEN * len(holds)
+        for codes, size in zip(strata, sizes, strict=True)
     )
 
 
@@ -67,6 +83,14 @@ def _varies_a_shared_name(text: Text, word: int, shared: NDArray[np.int64]) -> b
     )
 
 
-def _is_even(holds: NDArray[np.float32], codes: NDArray[np.int64]) -> bool:
-    sizes = np.bincount(codes + 1)
-    return bool(sizes[np.bincount(codes + 1, holds) >= sizes * holds.mean() / 4].sum() >= EVEN * len(holds))
+def near_own_names(text: Text, sources: pd.Categorical, own_names: pd.DataFrame) -> NDArray[np.int64]:
+    """The places of the words that stand within a context's window of their own source's name."""
+    places = np.flatnonzero(np.isin(np.arange(len(text.counts)), own_names["word_id"])[text.words])
+    articles = np.searchsorted(text.starts, places, "right") - 1
+    pairs = (
+        sources.categories.get_indexer(pd.Index(own_names["source"])) * len(text.counts)
+        + own_names["word_id"]
+    )
+    is_own = np.isin(sources.codes[articles].astype(np.int64) * len(text.counts) + text.words[places], pairs)
+    first = np.maximum(places - WINDOW, text.starts[articles])[is_own]
+    return ranges(first, np.minimum(places + WINDOW + 1, text.starts[articles + 1])[is_own] - first)

@@ -9,10 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lexhouse.analysis.design import controls as controlling
-from lexhouse.analysis.design.contexts import Contexts, blanked
+from lexhouse.analysis.design.contexts import Contexts
 from lexhouse.analysis.design.controls import Control, Controls
 from lexhouse.analysis.design.groups import ARTICLE, USUAL_FIELDS, choose_groups, group_values
-from lexhouse.analysis.design.own_names import find_own_names
+from lexhouse.analysis.design.own_names import find_own_names, near_own_names
 from lexhouse.analysis.design.pooled import PooledSpace, context_vectors, read_pooled, train_pooled
 from lexhouse.analysis.design.reprints import find_reprints
 from lexhouse.analysis.design.table import Design
@@ -136,7 +136,7 @@ def prepare(sample: Sample) -> Prepared:
     if len(text) >= controlling.FEW_ARTICLES:
         topical = np.flatnonzero(text.is_content & vectors.any(1))
         topics = learn_topics(counts[:, topical], vectors[topical], sample.seed)
-    strata = [topics[0], sample.years] if topics and not sample.controls.are_eras else None
+    strata = [topics[-1], sample.years] if topics and not sample.controls.are_eras else None
     own_names = find_own_names(text, counts, design.sources, strata)
     own_names = (
         own_names[:0]
@@ -148,10 +148,10 @@ def prepare(sample: Sample) -> Prepared:
     for control in sample.controls.held:
         controls.admit(control if control.codes else Control(control.name, topics), design.in_b)
     is_repeated = find_reprints(text).is_repeated
-    is_own_name = np.isin(np.arange(len(text.vocabulary)), own_names["word_id"])
-    words, left = blanked(text.words, text.starts, is_repeated, is_own_name)
-    contexts, design = (
-        Contexts(words, text.starts, left, vectors),
-        controlling.weighted(design, controls.held),
+    words = np.where(is_repeated, np.int32(-1), text.words)
+    words[near_own_names(text, design.sources, own_names)] = -1
+    contexts = Contexts(
+        words, text.starts, replace(text, words=words).counts_in(np.arange(len(text))), vectors
     )
+    design = controlling.weighted(design, controls.held)
     return Prepared(text, design, controls, pooled, contexts, is_repeated, own_names, sample.seed)

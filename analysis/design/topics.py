@@ -11,14 +11,15 @@ from threadpoolctl import threadpool_limits
 from lexhouse.runtime.arrays import unit_rows
 from lexhouse.warehouse.article_terms import tf_idf
 
-ARTICLES_PER_TOPIC, MOST_TOPICS = 40, 240
+# Many fine topics would begin to tell the sides apart by their wording, and so hide what is sought.
+ARTICLES_PER_TOPIC, MOST_TOPICS = 25, 30
 FITTED_ON = 12_000  # articles
-# One clustering cuts some themes in two and joins others. Several, of these relative sizes, blur those chance borders.
-SIZES = (1 / 8, 1 / 2, 1)
+# One clustering cuts some themes in two and joins others. Two, of these relative sizes, blur such chance borders.
+SIZES = (1 / 2, 1)
 
 
 def learn_topics(counts: csr_array, vectors: NDArray[np.float32], seed: int) -> list[NDArray[np.int64]]:
-    """A topic for each article, by each of several k-means clusterings, the coarsest first.
+    """A topic for each article, by each of two k-means clusterings, the coarser first.
 
     `counts` is (articles, words) and is overwritten. An article is the tf-idf sum of its words' `vectors`, centred
     and scaled to unit length.
