@@ -120,7 +120,7 @@ def read_controls(
 def read_periods(session: Session, article_ids: NDArray[np.int32], unit: str = PERIOD) -> Control | None:
     """Each article's week, month, quarter, year or decade; None if none is dated so precisely.
 
-    Without a `unit`, it is the finest that most dates allow and that gives at most 60 periods, of 40 articles on average.
+    Without a `unit`, it is the finest that most dates allow, with at most 60 periods of 40 articles on average.
     """
     choose_articles(session, article_ids)
     precise = {"week": "= 'day'", "month": "!= 'year'", "quarter": "!= 'year'"}
@@ -134,11 +134,7 @@ def read_periods(session: Session, article_ids: NDArray[np.int32], unit: str = P
     )
     dated = frame["year"].count()
     most = min(dated // ARTICLES_PER_PERIOD, MOST_PERIODS)
-    fitting = (
-        each
-        for each in PERIODS
-        if 2 * frame[each].count() > dated >= ARTICLES_PER_PERIOD * frame[each].nunique()
-    )
+    fitting = (each for each in PERIODS if 2 * frame[each].count() > dated and frame[each].nunique() <= most)
     values = frame[next(fitting, "decade") if unit == PERIOD else unit]
     return _control(unit, values) if values.count() else None
 

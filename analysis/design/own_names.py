@@ -50,7 +50,7 @@ def find_own_names(
             and articles[row, at] >= SIZEABLE
             and word.isalnum()
             and _is_even(holds[rows][:, [at]].toarray()[:, 0], [codes[rows] for codes in strata])
-            and not _varies_a_shared_name(text, names[at], names[ratios[row] < SHARED_RATIO])
+            and not _is_wording(text, names[at], names[ratios[row] < SHARED_RATIO])
         ):
             found.append((source, word, names[at], int(articles[row, at])))
     table = pd.DataFrame(found, columns=["source", "word", "word_id", "articles"])
@@ -73,16 +73,6 @@ def _is_part(word: str, source: str) -> bool:
     return len(plain_word) > 2 and plain_word in plain_source
 
 
-def _varies_a_shared_name(text: Text, word: int, shared: NDArray[np.int64]) -> bool:
-    """Whether it nearly always stands beside a name that all use, as Islamic does beside State: a choice of wording."""
-    places = np.flatnonzero(text.words[1:-1] == word) + 1
-    return any(
-        np.bincount(text.words[places + step], minlength=len(text.counts))[shared].max(initial=0)
-        > 0.8 * len(places)
-        for step in (-1, 1)
-    )
-
-
 def near_own_names(text: Text, sources: pd.Categorical, own_names: pd.DataFrame) -> NDArray[np.int64]:
     """The places of the words that stand within a context's window of their own source's name."""
     places = np.flatnonzero(np.isin(np.arange(len(text.counts)), own_names["word_id"])[text.words])
@@ -94,3 +84,10 @@ def near_own_names(text: Text, sources: pd.Categorical, own_names: pd.DataFrame)
     is_own = np.isin(sources.codes[articles].astype(np.int64) * len(text.counts) + text.words[places], pairs)
     first = np.maximum(places - WINDOW, text.starts[articles])[is_own]
     return ranges(first, np.minimum(places + WINDOW + 1, text.starts[articles + 1])[is_own] - first)
+
+
+def _is_wording(text: Text, word: int, shared: NDArray[np.int64]) -> bool:
+    """Whether it nearly always stands beside one name that all use (Islamic State), or beside a number (Sept. 11)."""
+    places = np.flatnonzero(text.words[1:-1] == word) + 1
+    beside = (np.bincount(text.words[places + step], minlength=len(text.counts)) for step in (-1, 1))
+    return any(max(n[shared].max(initial=0), n[~text.is_lexical].sum()) > 0.8 * len(places) for n in beside)
