@@ -47,6 +47,7 @@ _FIELD = re.compile(r"([^\W\d_](?:[^\W\d]|[ -]){1,30}?)[ \xa0]?:(\s|$)")
 _LENGTH = re.compile(r"(?i)[^:]{2,30}:\s*\d[\d., \xa0]*(words?|wörter|mots|parole|woorden|pala[bv]ras|slov)")
 CORRECTED = "Correction Appended"
 _CAPTION = re.compile(r"(?i)(photo|foto|map|chart|drawing|graph)s?:")
+_TEXT_LABEL = re.compile(r"(?:BODY|TEXT|FULL TEXT|VOLLEDIGE TEKST)(?::\s*|$)")
 _NO_TITLE = re.compile(r"(?i)no headline in original")
 LINK = re.compile(
     r"(?i)link to (image|pdf)|pdf-file of this document|link zum pdf-dokument|original gesamtseiten-pdf"
@@ -68,6 +69,7 @@ def labelled(paragraph: str) -> tuple[str, str] | None:
 
 
 def is_length(paragraph: str) -> bool:
+    """Whether it is the field "Length: 355 words", which every article has."""
     return bool(_LENGTH.fullmatch(paragraph) or re.fullmatch(r"\w+ ?:\xa0\d+ \w+", paragraph[:50]))
 
 
@@ -94,30 +96,42 @@ def is_heading(paragraph: str) -> bool:
 
 
 def nexis_row(number: int, fields: Fields, body: list[str]) -> Row:
+    """The article's row, with what stands in its body but is not its text moved to fields."""
     body = [paragraph for paragraph in body if not LINK.fullmatch(paragraph)]
-    if body[:1] == ["ABSTRACT"]:
-        end = body.index("FULL TEXT") if "FULL TEXT" in body else 0
-        add_field(fields, "abstract", " ".join(body[1:end]))
-        body = body[end + 1 :]
-    if "Related Articles" in body[-10:]:
-        related = body.index("Related Articles", -10)
-        fields["related"], body = "; ".join(body[related + 1 :]), body[:related]
-    captions = len(body)
-    while captions > 1 and _CAPTION.match(body[captions - 1]):
-        captions -= 1
-    add_field(fields, "graphic", " ".join(body[captions:]))
-    del body[captions:]
-    if body and re.fullmatch(r"https?://\S+", body[-1]):
-        fields["url"] = body.pop()
-    fields["title"] = fields.get("title", "").removesuffix(f" - {CORRECTED}")
+    body = _without_tail(fields, _without_abstract(fields, body))
+    title = fields.get("title", "").removesuffix(f" - {CORRECTED}")
+    fields["title"] = title if title and not _NO_TITLE.fullmatch(title) else fields.pop("headline", "")
     if not fields.get("date"):
         # Nexis adds an article within days, unless it is from a back file, which the copyright's year shows.
         added = date_of(fields.get("load_date", ""))
         if added and added[:4] in fields.get("copyright", ""):
             fields["date"], fields["date_from"] = added, "load_date"
-    if not fields["title"] or _NO_TITLE.fullmatch(fields["title"]):
-        fields["title"] = fields.pop("headline", "")
     return article_row(number, fields, body)
+
+
+def _without_abstract(fields: Fields, body: list[str]) -> list[str]:
+    """Also without the label over the text. An abstract that has no text under it is the text."""
+    has_abstract = body[:1] == ["ABSTRACT"]
+    for at, paragraph in enumerate(body[: 10 if has_abstract else 1]):
+        if label := _TEXT_LABEL.match(paragraph):
+            add_field(fields, "abstract", " ".join(body[1:at]))
+            return list(filter(None, [paragraph[label.end() :], *body[at + 1 :]]))
+    return body[1:] if has_abstract else body
+
+
+def _without_tail(fields: Fields, body: list[str]) -> list[str]:
+    """Without the captions, the titles of other articles and the address at its end."""
+    end = len(body)
+    if "Related Articles" in body[-10:]:
+        end = body.index("Related Articles", -10)
+        fields["related"] = "; ".join(body[end + 1 :])
+    while end > 1 and _CAPTION.match(body[end - 1]):
+        end -= 1
+        add_field(fields, "graphic", body[end])
+    if end and re.fullmatch(r"https?://\S+", body[end - 1]):
+        end -= 1
+        fields["url"] = body[end]
+    return body[:end]
 
 
 def is_closing(paragraph: str) -> bool:

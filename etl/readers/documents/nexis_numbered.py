@@ -1,7 +1,7 @@
 """The layout of the older Nexis and LexisNexis Academic, which starts each article with "1 of 10 DOCUMENTS"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from lexhouse.errors import LexhouseError
@@ -26,7 +26,7 @@ from lexhouse.etl.readers.documents.nexis_fields import (
     nexis_row,
     take_fields,
 )
-from lexhouse.etl.readers.documents.paragraphs import Gathered, kind_of, paragraphs
+from lexhouse.etl.readers.documents.paragraphs import Gathered, kind_of
 from lexhouse.etl.readers.files import InputFile
 from lexhouse.etl.readers.rows import Row
 
@@ -43,8 +43,9 @@ def is_numbered(lines: list[str]) -> bool:
     return any(lines[at].endswith("DOCUMENTS") or any(map(date_of, lines[at + 1 : at + 7])) for at in starts)
 
 
-def numbered_rows(file: InputFile) -> Iterator[Row]:
-    parts = _parts(file)
+def numbered_rows(file: InputFile, paragraphs: Iterable[str]) -> Iterator[Row]:
+    """The articles in the file's paragraphs, and a bad row if they are fewer than it states."""
+    parts = _parts(file, paragraphs)
     _, cover = next(parts)
     numbers: list[int] = []
     total, were_closed, row = 0, True, None
@@ -76,11 +77,11 @@ def _is_closed(row: Row) -> bool:
     return not row.fields.keys().isdisjoint(["copyright", "lang", *BELOW.values()])
 
 
-def _parts(file: InputFile) -> Iterator[tuple[re.Match[str] | None, list[str]]]:
+def _parts(file: InputFile, paragraphs: Iterable[str]) -> Iterator[tuple[re.Match[str] | None, list[str]]]:
     """The cover's paragraphs, and then each article's first line and paragraphs."""
     is_text = kind_of(file) == "text"
     start, part = None, Gathered(file)
-    for paragraph in chain(paragraphs(file), [None]):
+    for paragraph in chain(paragraphs, [None]):
         match = paragraph and START.fullmatch(paragraph.strip("\ufeff \xa0\t\n\f"))
         # "Document 2 of 3" in an article's text is not the file's own way to number.
         if paragraph is None or (match and (start is None or bool(match[1]) == bool(start[1]))):

@@ -1,7 +1,7 @@
 """The layout of Nexis Uni, Lexis Advance and Lexis+, which ends each article with "End of Document"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from lexhouse.etl.readers.columns import folded
@@ -24,7 +24,7 @@ from lexhouse.etl.readers.documents.nexis_fields import (
     nexis_row,
     take_fields,
 )
-from lexhouse.etl.readers.documents.paragraphs import Gathered, opening, paragraphs
+from lexhouse.etl.readers.documents.paragraphs import Gathered
 from lexhouse.etl.readers.files import InputFile
 from lexhouse.etl.readers.rows import Row
 
@@ -39,7 +39,8 @@ _JOB = re.compile(r"[^:\d]{3,30}:\s*\d{6,12}")
 
 
 def is_uni(lines: list[str]) -> bool:
-    if _stated_on_cover(lines) is not None:
+    """Whether a file's first lines are this layout's cover, or the top of one of its articles."""
+    if stated_on_cover(lines) is not None:
         return True
     marks = [at for at, line in enumerate(lines[:25]) if line == "Body" or ":\xa0" in line or is_length(line)]
     if not marks or any(map(START.fullmatch, lines[: marks[0]])):
@@ -50,10 +51,10 @@ def is_uni(lines: list[str]) -> bool:
         any(":\xa0" in lines[at] for at in marks),
         any(map(_END.fullmatch, lines)),
     )
-    return sum(signs) >= 2 and any(map(date_of, lines[1 : marks[-1]]))
+    return sum(signs) >= 3 or (sum(signs) == 2 and any(map(date_of, lines[1 : marks[-1]])))
 
 
-def _stated_on_cover(lines: list[str]) -> int | None:
+def stated_on_cover(lines: list[str]) -> int | None:
     """The number of articles on a cover page, which stands under the job number."""
     for at, line in enumerate(lines[:8]):
         if (match := _STATED.fullmatch(line)) and any(map(_JOB.fullmatch, lines[:at])):
@@ -61,20 +62,21 @@ def _stated_on_cover(lines: list[str]) -> int | None:
     return None
 
 
-def uni_rows(file: InputFile) -> Iterator[Row]:
-    stated, number = _stated_on_cover(opening(file)), 0
+def uni_rows(file: InputFile, paragraphs: Iterable[str], stated: int | None) -> Iterator[Row]:
+    """The articles in the file's paragraphs, and a bad row if they are not as many as `stated`."""
+    number = 0
     if stated is not None and "_doclist" in file.plain_name.name.lower():
         return  # the cover of a download that has a file for each article
-    for number, article in enumerate(_articles(file), 1):
+    for number, article in enumerate(_articles(file, paragraphs), 1):
         yield _row(number, article)
     if stated not in (None, number):
         yield miscount(stated or 0, number)
 
 
-def _articles(file: InputFile) -> Iterator[list[str]]:
+def _articles(file: InputFile, paragraphs: Iterable[str]) -> Iterator[list[str]]:
     """Each article's paragraphs, without its end mark."""
     article, has_ended, last = Gathered(file), False, ""
-    for paragraph in paragraphs(file):
+    for paragraph in paragraphs:
         if not (text := paragraph.strip()):
             continue
         last = paragraph

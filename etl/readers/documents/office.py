@@ -4,17 +4,18 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import pairwise
+from typing import IO
 
 from lexhouse.etl.readers.documents import checks
 from lexhouse.etl.readers.documents.safe_xml import Element, discard, elements, name_of
 from lexhouse.etl.readers.files import InputFile
 
+MAX_EMPTY = 100_000
 _WORD_MARKS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
-_WORD_PARTS = [f"{{*}}{name}" for name in ("t", *_WORD_MARKS)]
 _WORD_ASIDES = ("{*}Fallback", "{*}moveFrom")  # second copies of text boxes and of moved text
 _ODT_MARKS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _ODT_ASIDES = ("{*}note", "{*}annotation", "{*}tracked-changes", "{*}table-of-content", "{*}desc", "{*}title")
-_ODT_PARAGRAPHS = ("{*}p", "{*}h")
 
 
 def office_paragraphs(file: InputFile) -> Iterator[str]:
@@ -28,37 +29,45 @@ def office_paragraphs(file: InputFile) -> Iterator[str]:
             if part.file_size > checks.MAX_DOCUMENT:  # zipfile never unpacks more than is stated here
                 raise checks.too_large(file, checks.MAX_DOCUMENT)
             with archive.open(part) as stream:
-                if part.filename == "content.xml":
-                    found, text_of = elements(file, stream, *_ODT_PARAGRAPHS), _odt_text
-                else:
-                    found, text_of = elements(file, stream, "{*}p"), _word_text
-                for paragraph in found:
-                    yield text_of(paragraph)
-                    _forget(paragraph)
+                read = _odt_paragraphs if part.filename == "content.xml" else _word_paragraphs
+                empty = 0
+                for paragraph in read(file, stream):
+                    empty = 0 if paragraph else empty + 1
+                    if empty > MAX_EMPTY:
+                        raise ValueError(f"it has over {MAX_EMPTY:,} empty paragraphs in a row")
+                    yield paragraph
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise checks.damaged(file, "a DOCX or ODT file without a password", error) from error
 
 
 def _forget(paragraph: Element) -> None:
-    """Free it, and the empty shell of the paragraph before it."""
+    """Free it and all that came before it, unless it is in a box or note of a paragraph that is not yet read."""
     discard(paragraph)
-    before = paragraph.getprevious()
-    if before is not None and before.tag == paragraph.tag:
-        paragraph.getparent().remove(before)
+    around = list(paragraph.iterancestors())
+    if len(around) < 3 or not any(name_of(each) in ("p", "h") for each in around):
+        for inner, outer in pairwise([paragraph, *around]):
+            while inner.getprevious() is not None:
+                del outer[0]
 
 
-def _word_text(paragraph: Element) -> str:
-    parts = []
-    for part in paragraph.iter(_WORD_PARTS):
-        if part.text:
-            parts.append(part)
-        elif name_of(part.getparent()) == "r":  # a tab elsewhere is a tab stop
-            part.text = _WORD_MARKS.get(name_of(part), "")
-            parts.append(part)
-    if not parts or next(paragraph.iterancestors(_WORD_ASIDES), None) is not None:
-        return ""
-    moved = {part for old in paragraph.iterchildren(_WORD_ASIDES) for part in old.iter(_WORD_PARTS)}
-    return "".join([part.text for part in parts if part not in moved])
+def _word_paragraphs(file: InputFile, stream: IO[bytes]) -> Iterator[str]:
+    for element in elements(file, stream, "{*}p", "{*}moveFrom", *(f"{{*}}{name}" for name in _WORD_MARKS)):
+        namespace, brace, name = element.tag.rpartition("}")
+        text_tag = f"{namespace}{brace}t"
+        if name == "p":
+            is_copy = name_of(element.getparent()) != "body" and list(element.iterancestors(_WORD_ASIDES))
+            yield "" if is_copy else "".join([part.text or "" for part in element.iter(text_tag)])
+            _forget(element)
+        elif name == "moveFrom":
+            discard(element)
+        elif name_of(element.getparent()) == "r":  # a tab elsewhere is a tab stop
+            element.tag, element.text = text_tag, _WORD_MARKS[name]
+
+
+def _odt_paragraphs(file: InputFile, stream: IO[bytes]) -> Iterator[str]:
+    for paragraph in elements(file, stream, "{*}p", "{*}h"):
+        yield _odt_text(paragraph)
+        _forget(paragraph)
 
 
 def _odt_text(paragraph: Element) -> str:

@@ -4,17 +4,23 @@ In both, the title, source and date have no labels, and are known by their place
 """
 
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from lexhouse.etl.readers.documents.nexis_numbered import is_numbered, numbered_rows
-from lexhouse.etl.readers.documents.nexis_uni import is_uni, uni_rows
-from lexhouse.etl.readers.documents.paragraphs import ENDINGS, opening
+from lexhouse.etl.readers.documents.nexis_uni import is_uni, stated_on_cover, uni_rows
+from lexhouse.etl.readers.documents.paragraphs import ENDINGS, lines_of, opening, paragraphs
 from lexhouse.etl.readers.files import InputFile
 from lexhouse.etl.readers.formats import Reader
 from lexhouse.etl.readers.rows import Row
 
 
 def nexis_rows(file: InputFile) -> Iterator[Row]:
-    return uni_rows(file) if is_uni(opening(file)) else numbered_rows(file)
+    found = iter(paragraphs(file))
+    first = list(islice(found, 60))  # which mostly settles the layout, and saves opening the file again
+    top, found = list(lines_of(first)), chain(first, found)
+    if is_uni(top) or is_uni(opening(file)):
+        return uni_rows(file, found, stated_on_cover(top))
+    return numbered_rows(file, found)
 
 
 def _is_nexis(file: InputFile) -> bool:

@@ -40,7 +40,7 @@ _ROLES = {"#chair": "Chairperson", "#regular": "Regular", "#guest": "Guest"}
 _CHAMBERS = {"#parla.lower": "Lower house", "#parla.upper": "Upper house", "#parla.uni": "Unicameralism"}
 _MEETINGS = ("term", "session", "meeting", "sitting")
 _CORPUS = re.compile(r"ParlaMint-[A-Z]{2}(?:-[A-Z]{2})?(-en)?(?![a-zA-Z])")
-_NOTE = re.compile(r" ?\[\[.{0,5000}?\]\](?!\])")
+_NOTE = re.compile(r" ?\[\[(?:[^\[]|\[(?!\[))*?\]\](?!\])")
 
 
 def _speech(row: Row, file: InputFile, given: Fields) -> Row:

@@ -63,19 +63,20 @@ def proquest_rows(file: InputFile) -> Iterator[Row]:
 
 def _records(file: InputFile) -> Iterator[str]:
     """Those with an id. The search, the contents, the bibliography and the footer have none."""
-    lines, has_text = Gathered(file), False
+    lines, has_text, has_id = Gathered(file), False, False
     for line in file.lines():
         if not _RULE.fullmatch(line):
             lines.add(line)
-            has_text = has_text or _name(line) == "text"
-        elif _ID.search(record := "\n".join(lines)):
-            yield record
-            lines, has_text = Gathered(file), False
-        elif not has_text:  # a rule inside an article's text ends nothing
-            lines = Gathered(file)
-    if _ID.search(record := "\n".join(lines)):
-        yield record
-    elif has_text or (record.strip() and not re.search(r"(?i)proquest(?!.*docview)", record)):
+            has_text, has_id = has_text or _name(line) == "text", has_id or bool(_ID.match(line))
+        elif has_id or not has_text:  # a rule inside an article's text ends nothing
+            if has_id:
+                yield "\n".join(lines)
+            lines, has_text, has_id = Gathered(file), False, False
+    rest = "\n".join(lines)
+    is_footer = "ProQuest" in rest and "/docview/" not in rest and not has_text
+    if has_id:
+        yield rest
+    elif rest.strip() and not is_footer:
         raise checks.cut_short(file, "its last record has no ProQuest document ID")
 
 

@@ -58,7 +58,7 @@ def test_a_blogs_name_and_a_date_in_the_title_do_not_shift_the_source(cover):
 @pytest.mark.parametrize(("year", "day"), [(2019, "2019-04-01"), (1985, "None")])
 def test_the_load_date_stands_in_for_a_missing_date_only_in_the_copyrights_year(year, day):
     undated = [*uni()[:2], f"Copyright {year} Example Press", *uni()[5:]]
-    _, article = read(saved("a.docx", docx(uni() + undated)))
+    (article,) = read(saved("a.docx", docx(undated)))
     assert facts(article) == (BRIDGE[0], day, *BRIDGE[2:])
 
 
@@ -127,6 +127,11 @@ def test_a_title_and_a_text_may_start_as_fields_do():
     text = ["LONDON: The council voted.", "Document 2 of 3", "Copyright law is the next topic."]
     article, _ = read(saved("a.txt", txt(numbered(title="EXCLUSIVE: Bridge", text=text))))
     assert (article.title, article.text) == ("EXCLUSIVE: Bridge", "\n\n".join(text))
+
+
+def test_the_oldest_exports_label_the_title_and_the_body():
+    labelled = numbered(title="HEADLINE: Bridge is approved", text=[f"BODY:\n{TEXT[0]}", TEXT[1]])
+    assert list(map(facts, read(saved("a.txt", txt(labelled))))) == [BRIDGE] * 2
 
 
 def test_captions_of_several_paragraphs_are_no_text():
