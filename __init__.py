@@ -5,6 +5,9 @@ from collections.abc import Callable
 
 from lexhouse.api import Warehouse
 from lexhouse.errors import LexhouseError
+from lexhouse.runtime.caches import ensure_cache_folder
+
+ensure_cache_folder()
 
 __version__ = "0.1.0"
 __all__ = ["LexhouseError", "Warehouse", "open"]

@@ -1,8 +1,10 @@
 """The command line. Each command is made from a verb: it parses the arguments, calls the verb and prints."""
 
+import errno
 import gc
 import inspect
 import os
+import re
 import sys
 import threading
 from pathlib import Path
@@ -16,10 +18,10 @@ from lexhouse import __version__
 from lexhouse.api import Warehouse
 from lexhouse.errors import LexhouseError
 from lexhouse.runtime.messages import note
-from lexhouse.runtime.resources import few_collections
+from lexhouse.runtime.resources import ADDRESS_ERRORS, address_advice, address_limit, few_collections
 from lexhouse.verbs.descriptions import Parameter, Verb, by_task
 
-TASKS = by_task(Warehouse)
+TASKS = {task: verbs for task, verbs in by_task(Warehouse).items() if verbs}
 GROUPS = {
     "vectors": "Exchange spaces with other tools.",
     "codes": "Import your coding of lines, and check agreement.",
@@ -52,6 +54,7 @@ PRINTING: dict[str, list[Parameter]] = {
     "expand": [_option("format", str, FORMAT.help, among="table csv json lucene")],
     **{name: [] for name in ("demo", "export", "export_vectors", "plot", "report", "serve")},
 }
+ON_WINDOWS = os.name == "nt"
 # Parameters that a command does not take from its verb.
 PYTHON_ONLY = ("arrow", "threads", "parameters", "frames")
 _before_command: dict[str, Any] = {}
@@ -138,11 +141,21 @@ def _run(verb: Verb, parsed: dict[str, Any]) -> None:
         raise LexhouseError("Name the figure's file with -o, such as -o figure.pdf.")
     if any(each.name == "arrow" for each in verb.parameters):
         given["arrow"] = not given.get("write")  # only a frame tells how many rows were changed
+    if verb.name == "load" and ON_WINDOWS:
+        given["paths"] = [path for each in given.get("paths", ()) for path in _matching(each)]
     warehouse = Warehouse(path, threads=threads, memory=memory)
     result = getattr(warehouse, verb.name)(*given.pop(verb.rest or "", ()), **given)
     from lexhouse.report.terminal import print_result
 
     print_result(warehouse.path, verb.name, result, given, **printing)
+
+
+def _matching(pattern: str) -> list[str]:
+    """The files that a shell would put in the place of `*.csv`. Those of Windows leave that to the program."""
+    from glob import glob
+
+    found = [] if os.path.exists(pattern) else glob(os.path.expanduser(pattern), recursive=True)
+    return sorted(found) or [pattern]
 
 
 def _register(verb: Verb, groups: dict[str, typer.Typer]) -> None:
@@ -166,6 +179,17 @@ for _verb in (verb for verbs in TASKS.values() for verb in verbs):
     _register(_verb, _groups)
 
 
+def _lack_of_room(error: Exception) -> str | None:
+    """The message, if the error comes from too little disk or memory. Under `ulimit -v` it takes many shapes."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+        return "There is no room left on the disk for the output, which is incomplete. The warehouse is safe."
+    if (allowed := address_limit()) and re.search(ADDRESS_ERRORS, repr(error)):
+        return f"Out of memory. {address_advice(allowed)}"
+    if isinstance(error, MemoryError):
+        return "Out of memory. Use a smaller subcorpus, or state what there is with --memory."
+    return None
+
+
 def main() -> None:
     """Run the command in a second thread, so that Ctrl-C is answered even inside a long native call."""
     status: list[Any] = [1]
@@ -176,7 +200,7 @@ def main() -> None:
                 argument.encode()
             with few_collections():
                 try:
-                    app(prog_name="lexhouse")
+                    app(prog_name="lexhouse", windows_expand_args=False)  # "migrant*" is no file
                 finally:
                     gc.freeze()  # spares the interpreter a last search on its way out
         except SystemExit as leaving:
@@ -185,8 +209,10 @@ def main() -> None:
             note(str(error))
         except UnicodeEncodeError as error:
             note(f"{error.object!a} is not valid text. Set the terminal's encoding to UTF-8.")
-        except MemoryError:
-            note("Out of memory. Use a smaller subcorpus, or state what there is with --memory.")
+        except Exception as error:
+            if not (explanation := _lack_of_room(error)):
+                raise
+            note(explanation)
 
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     worker = threading.Thread(target=run, daemon=True)
@@ -197,6 +223,10 @@ def main() -> None:
         sys.stdout.flush()
     except BrokenPipeError:
         os._exit(0)
+    except OSError as error:
+        if not status[0]:
+            note(_lack_of_room(error) or f"The output cannot be written: {error.strerror}.")
+        os._exit(1)  # the interpreter would try again
     except KeyboardInterrupt:
         from lexhouse.runtime.atomic import discard_scratch
 

@@ -19,6 +19,8 @@ from lexhouse.errors import LexhouseError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 GIB = 2**30
+# How libraries report that `ulimit -v` has been reached.
+ADDRESS_ERRORS = "Memory|ImportError|[Aa]llocat|bad_alloc|new thread|temporarily unavailable|shared object"
 
 
 @dataclass(frozen=True)

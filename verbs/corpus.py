@@ -42,7 +42,7 @@ class CorpusVerbs(Verbs):
         subcorpus: str | None = None,
         *,
         comparison: str | None = None,
-        by: str | None = None,
+        by: Names | None = (),
         arrow: bool = False,
     ) -> DataFrame | Table:
         """Count articles, tokens and types.
@@ -52,7 +52,7 @@ class CorpusVerbs(Verbs):
         Args:
             subcorpus: A source, field=value or saved subcorpus. Default: everything.
             comparison: Describe this comparison's two sides.
-            by: A field, such as source or year.
+            by: A field, such as source or year; repeatable.
             arrow: Return a PyArrow table in place of a data frame.
 
         Example:
@@ -61,7 +61,7 @@ class CorpusVerbs(Verbs):
         from lexhouse.warehouse.queries.corpus import stats
 
         with self._reading() as session:
-            return stats(session, subcorpus, comparison, by, arrow)
+            return stats(session, subcorpus, comparison, listed(by or ()), arrow)
 
     def boilerplate(self, *, add: Names = (), exempt: Names = (), forget: Names = ()) -> DataFrame:
         """Show or change the page furniture that is left out.

@@ -13,12 +13,20 @@ if TYPE_CHECKING:
 class HousekeepingVerbs(Verbs):
     """Look after the warehouse"""
 
-    def runs(self) -> DataFrame:
+    def runs(self, *, script: bool = False) -> DataFrame | str:
         """List what was run, and which results are stale.
 
+        Args:
+            script: Give a shell script that rebuilds every current result from the files, with their checksums.
+
         Example:
-            lexhouse runs --format json
+            lexhouse runs --script > rebuild.sh
         """
+        if script:
+            from lexhouse.verbs.script import script as commands
+
+            with self._reading() as session:
+                return commands(session, type(self))
         return self._frame(
             """select run_id, command, kind, name, date_trunc('second', started) as started, seconds,
                       is_stale, is_dropped, settings, versions

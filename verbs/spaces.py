@@ -94,7 +94,7 @@ class SpaceVerbs(Verbs):
         On the command line, --format lucene prints it for a search engine.
 
         Args:
-            query: One or more words.
+            query: One or more words. * is any letters; OR joins alternatives.
             space: Default: the only one.
             k: Related terms for each word.
             arrow: Return a PyArrow table in place of a data frame.
@@ -109,13 +109,16 @@ class SpaceVerbs(Verbs):
             table = expand(session, terms(session, query), space, k)
         return table if arrow else table.to_pandas().assign(forms=table["forms"].to_pylist())
 
-    def evaluate(self, *spaces: str, test: Names | File = (), test_columns: Names = ()) -> DataFrame:
+    def evaluate(
+        self, *spaces: str, test: Names | File = (), test_columns: Names = (), separate_units: bool = False
+    ) -> DataFrame:
         """Score spaces against human judgements of similarity.
 
         Args:
             spaces: Default: all.
             test: rg65, mc30, wordsim353, simlex999, rg-cs or a file; repeatable. Default: by language.
             test_columns: The three columns of a test file, by name or number: WORD_1,WORD_2,SCORE.
+            separate_units: Score forms and lemmas each on their own pairs, as the Czech study did.
 
         Returns:
             The rows of `evaluations`.
@@ -128,12 +131,12 @@ class SpaceVerbs(Verbs):
 
         with self._database() as database:
             tests = read_tests(database, listed(test), split_at_commas(test_columns))
-            return self._evaluations(evaluate(database, spaces, tests))
+            return self._evaluations(evaluate(database, spaces, tests, separate_units))
 
     def grid(
         self, *, preset: str | None = None, config: File | None = None, subcorpus: str | None = None,
-        test: Names | File = (), test_columns: Names = (), prefix: str = "", keep_vectors: bool = False,
-        scheduler: str | None = None, replace: bool = False, threads: int | None = None,
+        test: Names | File = (), test_columns: Names = (), separate_units: bool = False, prefix: str = "",
+        keep_vectors: bool = False, scheduler: str | None = None, replace: bool = False, threads: int | None = None,
     ) -> DataFrame:  # fmt: skip
         """Build and score many spaces, to see which suits the corpus.
 
@@ -145,6 +148,7 @@ class SpaceVerbs(Verbs):
             subcorpus: A source, field=value or saved subcorpus. Default: everything.
             test: rg65, mc30, wordsim353, simlex999, rg-cs or a file; repeatable. Default: by language.
             test_columns: The three columns of a test file, by name or number: WORD_1,WORD_2,SCORE.
+            separate_units: Score forms and lemmas each on their own pairs, as the Czech study did.
             prefix: Put this before every space's name.
             keep_vectors: Store the vectors too, not only the scores.
             scheduler: Run the jobs on the Dask scheduler at this address.
@@ -171,6 +175,7 @@ class SpaceVerbs(Verbs):
                 keep_vectors=keep_vectors,
                 scheduler=scheduler,
                 replace=replace,
+                separate_units=separate_units,
             )
         return self._evaluations(made)
 

@@ -13,7 +13,7 @@ import duckdb
 from lexhouse.errors import LexhouseError
 from lexhouse.runtime.atomic import replacing, scratch_folder
 from lexhouse.runtime.messages import note
-from lexhouse.runtime.resources import limits, memory_advice
+from lexhouse.runtime.resources import ADDRESS_ERRORS, address_advice, address_limit, limits, memory_advice
 from lexhouse.runtime.turns import turn
 from lexhouse.schema import install
 from lexhouse.warehouse import seals
@@ -56,7 +56,7 @@ class Database:
         self, path: Path, complete: Callable[[Session], None] = lambda _: None,
         mend: Callable[[Session, int | None], None] | None = None, patience: float | None = None,
     ) -> None:  # fmt: skip
-        self.path, self._complete, self._mend, self._patience = (
+        self.path, self._complete, self._mend, self.patience = (
             path.expanduser().resolve(),
             complete,
             mend,
@@ -171,7 +171,7 @@ class Database:
 
     @contextmanager
     def _open(self, read_only: bool) -> Iterator[Session]:
-        with turn(self.path, not read_only, self._patience) as is_ours, self._explained():
+        with turn(self.path, not read_only, self.patience) as is_ours, self._explained():
             if not is_ours:
                 raise Busy(f"{self.path.name} is held by another task of this program.")
             connection = self._connect(read_only)
@@ -208,8 +208,8 @@ class Database:
                     ) from error
                 found = re.search(r"(?:held in|already open in)\s+(.*?\(PID \d+\))", str(error), re.DOTALL)
                 holder = found[1] if found else "another program"
-                if self._patience is not None:
-                    if time.monotonic() - started >= self._patience:
+                if self.patience is not None:
+                    if time.monotonic() - started >= self.patience:
                         raise Busy(f"{self.path.name} is held by {holder}.") from error
                 elif holder != told:
                     note(
@@ -242,6 +242,10 @@ class Database:
             yield
         except duckdb.OutOfMemoryException as error:
             raise LexhouseError(f"That needs more memory than the limit allows. {memory_advice()}") from error
+        except OSError as error:  # how Arrow passes on an error of a streamed query
+            if "Out of Memory Error" not in str(error):
+                raise
+            raise LexhouseError(f"That needs more memory than the limit allows. {memory_advice()}") from error
         except duckdb.Error as error:
             if re.search(_NO_LOCKS, str(error)):
                 raise Unwritable(
@@ -260,6 +264,8 @@ class Database:
                 ) from error
             if re.search("[Cc]orrupt|Could not read (enough|all) bytes", str(error)):
                 raise LexhouseError(f"{self.path} is damaged; restore it from a copy. {error}") from error
+            if (allowed := address_limit()) and re.search(ADDRESS_ERRORS, str(error)):
+                raise LexhouseError(f"Out of memory. {address_advice(allowed)}") from error
             raise LexhouseError(str(error)) from error
 
 

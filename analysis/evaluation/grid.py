@@ -85,7 +85,7 @@ def _name(method: str, words: Words, options: dict[str, Any]) -> str:
 
 def run_grid(
     database: Database, plans: Sequence[SpacePlan], subcorpus: str | None, tests: Sequence[SimilarityTest], *,
-    keep_vectors: bool, scheduler: str | None, replace: bool,
+    keep_vectors: bool, scheduler: str | None, replace: bool, separate_units: bool,
 ) -> list[int]:  # fmt: skip
     """Returns the id of each test's evaluation."""
     found: dict[str, pd.DataFrame] = {}
@@ -130,7 +130,7 @@ def run_grid(
                     found[_store(session, planned[plan.name], space, table, keep_vectors)] = table
                 advance(1)
     order = [planned[plan.name].name for plan in plans]
-    return score_and_store(database, "grid", {name: found[name] for name in order}, tests)
+    return score_and_store(database, "grid", {name: found[name] for name in order}, tests, separate_units)
 
 
 def _check_coverage(

@@ -23,7 +23,9 @@ RESAMPLES = 1000
 Doubles = NDArray[np.float64]
 
 
-def evaluate(database: Database, spaces: Sequence[str], tests: Sequence[SimilarityTest]) -> list[int]:
+def evaluate(
+    database: Database, spaces: Sequence[str], tests: Sequence[SimilarityTest], separate_units: bool
+) -> list[int]:
     """Score stored spaces; if none is named, all but the comparisons'. Returns a run id per test."""
     found = {}
     with database.read() as session:
@@ -36,13 +38,24 @@ def evaluate(database: Database, spaces: Sequence[str], tests: Sequence[Similari
             tries = spellings(session, [word for test in tests for word in test.words], about.unit)
             space = read_space(session, about.name, [each for word in tries.values() for each in word])
             found[about.name] = cosines(space, tests, tries)
-    return score_and_store(database, "evaluate", found, tests)
+    return score_and_store(database, "evaluate", found, tests, separate_units)
 
 
 def score_and_store(
-    database: Database, command: str, found: Mapping[str, pd.DataFrame], tests: Sequence[SimilarityTest]
+    database: Database,
+    command: str,
+    found: Mapping[str, pd.DataFrame],
+    tests: Sequence[SimilarityTest],
+    separate_units: bool = False,
 ) -> list[int]:
-    """`found` holds each space's cosines. Returns a run id per test."""
+    """`found` holds each space's cosines. Returns a run id per test, and with `separate_units` per unit too."""
+    if separate_units:
+        with database.read() as session:
+            query = (
+                "select list(space order by run_id) from spaces where space in ? group by unit order by unit"
+            )
+            groups = [{name: found[name] for name in names} for names in session.column(query, list(found))]
+        return [run_id for group in groups for run_id in score_and_store(database, command, group, tests)]
 
     def score(test: SimilarityTest, _: None) -> runs.Rows:
         pairs = pd.DataFrame(test.pairs, columns=["word_1", "word_2", "human"])
@@ -51,7 +64,7 @@ def score_and_store(
             "pair_scores": pd.concat(
                 each.assign(space=space, test=test.name) for space, each in scores.items()
             ),
-            "evaluations": series(scores, test.name).assign(test=test.name),
+            "evaluations": series(scores, test.name, test.left_out).assign(test=test.name),
         }
 
     with database.read() as session:
@@ -60,12 +73,12 @@ def score_and_store(
     for test in tests:
         name = f"{test.name} ({test.digest[:6]}) on {', '.join(sorted(found))}"
         settings = {"test": test.name, "spaces": sorted(found)}
-        run = runs.Run(command, EVALUATION, name, settings, inputs=inputs, renew=True)
+        run = runs.Run(command, EVALUATION, name, settings | dict(test.given), inputs=inputs, renew=True)
         run_ids.append(runs.make(database, run, lambda _: None, partial(score, test)).run_id)
     return run_ids
 
 
-def series(scores: Mapping[str, pd.DataFrame], test: str) -> pd.DataFrame:
+def series(scores: Mapping[str, pd.DataFrame], test: str, left_out: int = 0) -> pd.DataFrame:
     """The rows of `evaluations`, on the pairs that every space has and in one order of omission."""
     tables = list(scores.values())
     human, model = tables[0]["human"].to_numpy(), np.column_stack([table["cosine"] for table in tables])
@@ -85,7 +98,8 @@ def series(scores: Mapping[str, pd.DataFrame], test: str) -> pd.DataFrame:
         step = correlations(human[kept], model[kept])
         steps.append(
             pd.DataFrame(
-                step | {"space": list(scores), "omitted": len(human) - len(kept), "pairs": len(kept)}
+                step
+                | {"space": list(scores), "omitted": left_out + len(human) - len(kept), "pairs": len(kept)}
             )
         )
     return pd.concat(steps)

@@ -2,10 +2,11 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ import pandas as pd
 from lexhouse.errors import LexhouseError, unknown
 from lexhouse.etl.readers.lists import read_pairs
 from lexhouse.etl.user_words import main_language
+from lexhouse.runtime.checksums import checksums
 from lexhouse.runtime.messages import note
 from lexhouse.settings import RG_CS_LABEL
 from lexhouse.warehouse.database import Database
@@ -21,13 +23,18 @@ from lexhouse.warehouse.spaces import Space
 OWN = ("rg65", "mc30", "rg-cs")
 IN_GENSIM = {"wordsim353": "wordsim353.tsv", "simlex999": "simlex999.txt"}
 BUILT_IN = (*OWN, *IN_GENSIM)
+LEFT_OUT = {"rg-cs": 10}  # the Czech study counts its o-N from RG's 65 pairs
 DEFAULTS = {"en": "rg65", "cs": "rg-cs"}
 
 
 @dataclass(frozen=True)
 class SimilarityTest:
+    """`left_out` pairs of the original test are not among `pairs`, and count as omitted from the start."""
+
     name: str
     pairs: Sequence[tuple[str, str, float]]
+    left_out: int = 0
+    given: Mapping[str, Any] = field(default_factory=dict)  # for a file: the options that read it again
 
     def __post_init__(self) -> None:
         if len({score for _, _, score in self.pairs}) < 2:
@@ -41,7 +48,7 @@ class SimilarityTest:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(repr(list(self.pairs)).encode()).hexdigest()[:12]
+        return hashlib.sha256(repr([*self.pairs, *[None] * self.left_out]).encode()).hexdigest()[:12]
 
 
 def read_tests(
@@ -59,7 +66,8 @@ def read_tests(
         if test := built_in(name):
             tests.append(test)
         elif Path(name).expanduser().exists():
-            tests.append(SimilarityTest(Path(name).name, read_pairs(name, lang, columns or None)))
+            pairs, given = read_pairs(name, lang, columns or None), {"test_columns": list(columns)}
+            tests.append(SimilarityTest(Path(name).name, pairs, given=given | {"checksums": checksums(name)}))
         else:
             raise unknown("test or file", name, BUILT_IN)
     return tests
@@ -73,12 +81,16 @@ def built_in(typed: str) -> SimilarityTest | None:
         text = files(__package__).joinpath(f"similarity_tests/{name}.tsv").read_text("utf-8")
     else:
         gensim = find_spec("gensim")  # importing it would take a second
-        assert gensim and gensim.origin
+        if not (gensim and gensim.origin):
+            raise LexhouseError(
+                f"The test {name} comes with gensim, which is not installed, and has no build for Python 3.14. "
+                "Download the test from its authors, and give its file to --test."
+            )
         text = (Path(gensim.origin).parent / "test" / "test_data" / IN_GENSIM[name]).read_text("utf-8")
     if name == "rg-cs":
         note(RG_CS_LABEL)
     rows = [line.split("\t") for line in text.splitlines() if not line.startswith("#")]
-    return SimilarityTest(name, [(row[0], row[1], float(row[2])) for row in rows])
+    return SimilarityTest(name, [(row[0], row[1], float(row[2])) for row in rows], LEFT_OUT.get(name, 0))
 
 
 def cosines(

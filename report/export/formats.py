@@ -166,14 +166,24 @@ def _parquet(batches: Batches, stream: IO[bytes]) -> None:
             writer.write_batch(batch)
 
 
+def _for_xml(text: str) -> str:
+    """XML cannot hold control characters; XLSX spells them _x001B_."""
+    unfit = r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)"
+    return re.sub(unfit, lambda found: f"_x{ord(found[0]):04X}_", text)
+
+
 def _xlsx(batches: Batches, stream: IO[bytes]) -> None:
+    from tempfile import gettempdir
+
+    from lxml.etree import SerialisationError
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
     rows = list(islice(_rows(batches), XLSX_ROWS + 1))
-    if len(rows) > XLSX_ROWS or any(
-        isinstance(value, str) and len(value) > XLSX_CELL for row in rows for value in row
-    ):
+    texts = (value for row in [batches.schema.names, *rows] for value in row if isinstance(value, str))
+    # Excel counts in UTF-16, and openpyxl cuts a cell by its length as it is spelled.
+    long = (text for text in texts if len(text) > XLSX_CELL // 7)
+    if len(rows) > XLSX_ROWS or any(len(_for_xml(text).encode("utf-16-le")) > 2 * XLSX_CELL for text in long):
         raise LexhouseError(
             f"A sheet holds {XLSX_ROWS:,} rows, and a cell {XLSX_CELL:,} characters; this has more. "
             "Export to .csv or .parquet, or select less."
@@ -192,22 +202,20 @@ def _xlsx(batches: Batches, stream: IO[bytes]) -> None:
             return None
         if not isinstance(value, str):
             return value
-        # XML cannot hold control characters; XLSX spells them _x001B_.
-        spelled = re.sub(
-            r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)", lambda m: f"_x{ord(m[0]):04X}_", value
-        )
-        text = WriteOnlyCell(sheet, spelled)
+        text = WriteOnlyCell(sheet, _for_xml(value))
         text.data_type = "s"
         return text
 
+    packed = io.BytesIO()
     try:
         for row in [batches.schema.names, *rows]:
             sheet.append([cell(value) for value in row])
-    except OSError:
-        with suppress(Exception):  # left open, its temporary file fails again when it is collected
+        book.save(packed)
+    except (OSError, SerialisationError) as error:  # the sheet is written to a temporary file first
+        with suppress(Exception):  # left open, it fails again when it is collected
             sheet.close()
-        raise
-    book.save(stream)
+        raise OSError(f"the folder for temporary files, {gettempdir()}, has no room ({error})") from error
+    stream.write(packed.getbuffer())
 
 
 def _typeset(

@@ -134,3 +134,9 @@ def test_a_comparisons_rows_come_out_in_rank_order(compared):
     compared.export("differences", "out.json", comparison="north-vs-south")
     rows = json.loads(Path("out.json").read_bytes())
     assert rows[0]["word"] == "bank" and {row["comparison"] for row in rows} == {"north-vs-south"}
+
+
+@pytest.mark.parametrize("text", ["repeat(chr(13), 5000)", "repeat('😀', 17000)"])
+def test_a_cell_that_would_be_cut_once_it_is_escaped_is_refused(empty, text):
+    with pytest.raises(LexhouseError, match="32,767 characters"):
+        empty.export(f"select {text} as text", "long.xlsx")

@@ -165,3 +165,18 @@ def test_sql_takes_parameters_and_data_frames(cats):
 def test_a_kwic_line_can_be_cited(cats):
     line = cats.kwic("sat").iloc[0]
     assert (line["article_id"], line["position"], line["title"]) == (1, 3, "Cats")
+
+
+def test_stats_go_by_several_fields(cats):
+    table = cats.stats(by=["source", "lang"]).query("unit == 'form' and not open_class")
+    assert table[["source", "lang", "tokens"]].values.tolist() == [["x", "en", 14], ["y", "en", 11]]
+
+
+def test_a_lucene_expansion_matches_at_least_what_its_query_does(cats):
+    cats.train("hal", min_count=1)
+    for query, expected in {
+        "anna's cat_flap": """("anna's" OR "anna") AND ("cat_flap" OR "cat flap")""",
+        "cat OR black AND wool": '(("cat")) OR (("black") AND ("wool"))',
+        "non-wo*,": r"(non\-wo*)",
+    }.items():
+        assert lucene(cats.expand(query, k=0, arrow=True)) == expected

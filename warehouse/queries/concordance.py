@@ -13,6 +13,18 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
+# What `order by` starts with, per way of sorting lines: the nearest word on that side comes first.
+ORDERS = {
+    None: "",
+    "left": r"list_reverse(regexp_extract_all(lower(left_context), '[\pL\pN]+')),",
+    "right": r"regexp_extract_all(lower(right_context), '[\pL\pN]+'),",
+}
+
+
+def drawn(sample: int | None, seed: int) -> str:
+    """The clause that keeps a sample of hits, which is the same for the same seed."""
+    return f"order by hash(article_id, position, {int(seed)}) limit {int(sample)}" if sample else ""
+
 
 def hits(
     session: Session, query: str, subcorpus: str | None = None, unit: str = "form", voice: str = "all"
@@ -40,24 +52,17 @@ def kwic(
     session: Session, query: str, subcorpus: str | None, *,
     width: int, unit: str, voice: str, sample: int | None, sort: str | None, seed: int, arrow: bool,
 ) -> pd.DataFrame | pa.Table:  # fmt: skip
-    """The lines of a query's hits. A sample is the same for the same seed."""
-    nearest_first = r"list_reverse(regexp_extract_all(lower(left_context), '[\pL\pN]+'))"
-    orders = {
-        None: "",
-        "left": f"{nearest_first},",
-        "right": r"regexp_extract_all(lower(right_context), '[\pL\pN]+'),",
-    }
-    if sort not in orders:
+    """The lines of a query's hits."""
+    if sort not in ORDERS:
         raise LexhouseError(f'--sort is left or right, not "{sort}".')
     if not 0 <= width <= 200 or (sample is not None and not 1 <= sample <= 10**9):
         raise LexhouseError("--width must be from 0 to 200, and --sample from 1 to a billion.")
     found = hits(session, query, subcorpus, unit, voice)
-    drawn = f"order by hash(article_id, position, {int(seed)}) limit {int(sample)}" if sample else ""
     lines = session.result(
-        f"""with hits as (select article_id, position, length from {found} {drawn})
+        f"""with hits as (select article_id, position, length from {found} {drawn(sample, seed)})
             select article_id, source, published, left_context, keyword, right_context, position, title
             from concordance('hits', ?) join articles using (article_id)
-            order by {orders[sort]} article_id, position""",
+            order by {ORDERS[sort]} article_id, position""",
         width,
         arrow=arrow,
     )

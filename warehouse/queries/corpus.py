@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from lexhouse.errors import LexhouseError
 from lexhouse.warehouse import subcorpora
 from lexhouse.warehouse.records import find_comparison
-from lexhouse.warehouse.session import Session, quoted
+from lexhouse.warehouse.session import Session, literal, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,9 +16,9 @@ if TYPE_CHECKING:
 
 
 def stats(
-    session: Session, subcorpus: str | None, comparison: str | None, by: str | None, arrow: bool
+    session: Session, subcorpus: str | None, comparison: str | None, by: Sequence[str], arrow: bool
 ) -> pd.DataFrame | pa.Table:
-    """The Czech study's corpus table in four variants: for a subcorpus, each side, or each value of `by`."""
+    """The Czech study's corpus table in four variants: for a subcorpus, each side, or the fields `by`."""
     if subcorpus is not None and comparison is not None:
         raise LexhouseError("Give a subcorpus or --comparison, not both.")
     if comparison is not None:
@@ -27,18 +28,19 @@ def stats(
     else:
         values = [subcorpora.resolve_optional(session, subcorpus)]
         chosen = "select article_id, coalesce($1, 'all') as name from members($1::varchar)"
-    if by is not None:
-        subcorpora.check_field(session, by)
     taken = ("subcorpus", "unit", "open_class", "articles", "tokens", "types", "part")
-    label = f", part.value as {quoted(by + '_' * (by.lower() in taken))}" if by else ""
+    parts = labels = joins = order = ""
+    for at, field in enumerate(dict.fromkeys(by)):
+        subcorpora.check_field(session, field)
+        parts += f", 'value_{at}': f{at}.value"
+        labels += f", part.value_{at} as {quoted(field + '_' * (field.lower() in taken))}"
+        joins += f" left join (from article_fields where field = {literal(field)}) f{at} using (article_id)"
+        by_size = "articles desc, " if len(by) == 1 else ""
+        order += f"try_cast(part.value_{at} as double), {by_size}part.value_{at}, "
     return session.result(
-        f"""with grouped as (
-                select article_id, {{'name': name, 'value': value}} as part
-                from ({chosen}) left join (from article_fields where field = $2) using (article_id)
-            )
-            select part.name as subcorpus {label}, * exclude (part) from corpus_table('grouped')
-            order by part.name, try_cast(part.value as double), articles desc, part.value, unit, open_class""",
+        f"""with grouped as (select article_id, {{'name': name {parts}}} as part from ({chosen}) {joins})
+            select part.name as subcorpus {labels}, * exclude (part) from corpus_table('grouped')
+            order by part.name, {order} unit, open_class""",
         *values,
-        by,
         arrow=arrow,
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lexhouse.errors import LexhouseError
 from lexhouse.runtime.messages import note
@@ -15,21 +15,22 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 
-def expand(session: Session, terms: Sequence[str], space: str | None, k: int) -> pa.Table:
-    """query, term, weight and forms. A weight is a cosine, and 1 for the query's own word."""
+class Term(NamedTuple):
+    alternative: int  # which side of the query's ORs it is on, from 1
+    typed: str
+    words: tuple[str, ...]  # two for "nation's", and none if it has a *
+
+
+def expand(session: Session, terms: Sequence[Term], space: str | None, k: int) -> pa.Table:
+    """query, term, weight, forms and alternative. A weight is a cosine, and 1 for the query's own word."""
     about = find_space(session, space)
     if not terms or not 0 <= k <= 1000:
         raise LexhouseError("Give a query with at least one word, and -k from 0 to 1,000.")
-    rows: list[tuple[Any, ...]] = []
-    for term in dict.fromkeys(terms):
-        try:
-            word = find_word(session, term, about)
-        except LexhouseError as error:
-            note(f"{error} It stays as typed.")
-            rows.append((term, term, 1.0))
-            continue
-        related = [] if _function_words(session, [word], about) else _related(session, word, about, k)
-        rows += [(term, *each) for each in [(word, 1.0), *related]]
+    rows: list[tuple[Any, ...]] = [
+        (term.typed, *each, term.alternative)
+        for term in dict.fromkeys(terms)
+        for each in _weighted(session, term, about, k)
+    ]
     forms = {}
     if about.unit == "lemma":
         forms = dict(
@@ -38,14 +39,32 @@ def expand(session: Session, terms: Sequence[str], space: str | None, k: int) ->
                    from form_words('lemma', ?) w join lexicon x using (form_id)
                    semi join tokens using (form_id) where w.word in ? group by all""",
                 about.keep_case,
-                [term for _, term, _ in rows],
+                [row[1] for row in rows],
             )
         )
     return session.arrow(  # building it in PyArrow would import pandas
-        "select unnest(?) as query, unnest(?) as term, unnest(?::double[]) as weight, unnest(?) as forms",
+        """select unnest($1) as query, unnest($2) as term, unnest($3::double[]) as weight, unnest($5) as forms,
+                  unnest($4) as alternative""",
         *map(list, zip(*rows, strict=True)),
-        [forms.get(term, [term]) for _, term, _ in rows],
+        [forms.get(row[1], [row[1]]) for row in rows],
     )
+
+
+def _weighted(session: Session, term: Term, about: StoredSpace, k: int) -> list[tuple[str, float]]:
+    """The term's own word and those related to it. Of several words, such as l'isola, the content words count."""
+    found = [] if len(term.words) == 1 else [(term.typed, 1.0)]
+    for typed in term.words:
+        try:
+            word = find_word(session, typed, about)
+        except LexhouseError as error:
+            if len(term.words) == 1:
+                note(f"{error} It stays as typed.")
+            continue
+        if not _function_words(session, [word], about):
+            found += [(word, 1.0), *_related(session, word, about, k)]
+        elif len(term.words) == 1:
+            found.append((word, 1.0))
+    return found or [(term.typed, 1.0)]
 
 
 def _related(session: Session, word: str, about: StoredSpace, k: int) -> list[tuple[str, float]]:

@@ -54,7 +54,34 @@ def test_the_rarest_word_goes_first_and_missing_pairs_count_as_omitted():
     ("name", "size"), {"rg65": 65, "mc30": 30, "WordSim-353": 353, "simlex999": 999, "rg-cs": 55}.items()
 )
 def test_the_built_in_tests_have_their_published_sizes(name, size):
+    if size > 100:
+        pytest.importorskip("gensim")
     assert len(similarity.built_in(name).pairs) == size
+
+
+def test_without_gensim_its_tests_are_refused(monkeypatch):
+    monkeypatch.setattr(similarity, "find_spec", lambda _: None)
+    with pytest.raises(LexhouseError, match="give its file to --test"):
+        similarity.built_in("simlex999")
+
+
+def test_rg_cs_counts_omitted_pairs_from_65(empty):
+    words = similarity.built_in("rg-cs").words
+    lines = [f"{word} {at} 1 {at % 7}" for at, word in enumerate(words)]
+    Path("v.txt").write_text("\n".join(lines), "utf-8")
+    empty.import_vectors("given", "v.txt")
+    assert empty.evaluate(test="rg-cs").loc[0, ["omitted", "pairs"]].tolist() == [10, 55]
+
+
+def test_forms_and_lemmas_can_be_scored_each_on_their_own_pairs(empty):
+    empty.load(write_jsonl("t.jsonl", [{"text": "The cat, dog, hen and pig chase the rats."}]), lang="en")
+    for unit in ("form", "lemma"):
+        empty.train("hal", name=unit, unit=unit, min_count=1)
+    Path("t.txt").write_text("cat dog 3\ndog hen 2\nhen pig 0\ncat pig 1\nrat cat 4\n")
+    for separate, expected in ((False, {"form": 4, "lemma": 4}), (True, {"form": 4, "lemma": 5})):
+        assert (
+            dict(empty.evaluate(test="t.txt", separate_units=separate)[["space", "pairs"]].values) == expected
+        )
 
 
 def test_rg_cs_is_labelled_and_has_no_pair_of_one_word(capsys):

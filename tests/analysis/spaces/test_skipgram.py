@@ -1,3 +1,6 @@
+import sys
+from importlib.util import find_spec
+
 import numpy as np
 import pytest
 from corpora import TOPICS, articles, text_of, words_in
@@ -8,7 +11,8 @@ from lexhouse.analysis.spaces.skipgram_native import _alias_table, _step
 from lexhouse.runtime.resources import limited
 from lexhouse.settings import SkipGram
 
-ENGINES = ["native", "gensim"]
+NEEDS_GENSIM = pytest.mark.skipif(not find_spec("gensim"), reason="gensim has no build for this Python")
+ENGINES = ["native", pytest.param("gensim", marks=NEEDS_GENSIM)]
 
 
 def train(documents, **options):
@@ -27,7 +31,7 @@ def share_nearest_in_topic(space):
     "options",
     [
         {},
-        {"engine": "gensim"},
+        pytest.param({"engine": "gensim"}, marks=NEEDS_GENSIM),
         {"dimensions": 50, "negatives": 13},
         {"window": 30, "rate": 0.15},
         {"negatives": 1, "window": 2, "dimensions": 16},
@@ -69,6 +73,22 @@ def test_an_update_follows_the_vocabulary_rules(engine):
     assert dict(zip(after.words, after.counts, strict=True)) == {"both": 43, "old": 22, "once": 23, "new": 20}
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+def test_the_end_of_a_long_article_is_trained(engine):
+    space = train([["a", "b"] * 7000 + ["last", "words"] * 5], engine=engine, epochs=1, dimensions=4)
+    start = train(
+        [["a", "b"] * 7000 + ["last", "words"] * 5], engine=engine, epochs=1, dimensions=4, rate=0.01
+    )
+    assert (space.vectors != start.vectors).any(1).all()
+
+
+def test_without_gensim_its_engine_is_refused(monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim.models", None)
+    with pytest.raises(LexhouseError, match="needs gensim"):
+        train([["a", "b"] * 9], engine="gensim")
+
+
+@NEEDS_GENSIM
 def test_subsampling_matches_gensim():
     from gensim.models import Word2Vec
 
