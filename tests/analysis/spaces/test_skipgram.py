@@ -74,7 +74,7 @@ def test_an_update_follows_the_vocabulary_rules(engine):
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_the_end_of_a_long_article_is_trained(engine):
+def test_every_word_of_a_long_article_moves(engine):
     space = train([["a", "b"] * 7000 + ["last", "words"] * 5], engine=engine, epochs=1, dimensions=4)
     start = train(
         [["a", "b"] * 7000 + ["last", "words"] * 5], engine=engine, epochs=1, dimensions=4, rate=0.01
