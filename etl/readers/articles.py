@@ -98,14 +98,15 @@ class ArticleReader:
         yield from self._with_languages(batch)
 
     def _with_languages(self, batch: list[Article]) -> list[Article]:
-        silent = [each for each in batch if not each.lang]
+        silent = [each for each in batch if not each.lang and not each.tagged]
         texts = [f"{(each.text or '')[:800]} {each.title or ''}" for each in silent]
         for article, lang in zip(
             silent, self.languages.of(texts, [each.source for each in silent]), strict=True
         ):
             article.lang = lang
         for article in batch:
-            if article.tagged:
+            if article.tagged:  # it has its own lemmas, so the file's language will do
+                article.lang = article.lang or self.languages.usual
                 article.tagged = article.tagged.with_our_tokens(article.lang, article.text)
         return batch
 

@@ -17,6 +17,7 @@ _YEAR_FIRST = re.compile(rf"(\d{{4}})(?:[-/.] ?(\d\d?)(?:[-/.] ?(\d\d?)(?:Z|[+-]
 _COMPACT = re.compile(rf"([12]\d{{3}})(\d\d)(\d\d)(?:\d{{6}}Z?|{_TIME})")
 _YEAR_LAST = re.compile(rf"(?:[^\W\d]+\.?,? )?(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{{4}}|\d\d){_TIME}")
 _SHORT = re.compile(rf"(\d\d)([-/.])(\d\d)\2(\d\d){_TIME}")  # the year may be at either end
+_FEED = re.compile(r"(\w{3}, \d\d? \w{3} \d{4}) [\d:]+ \S+")  # its day alone is read once for many rows
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.] ?(\d{4})")
 _CLOCK = re.compile(
     r"""(?: ,?\ (?:alle\ ore|ore|alle|ve?|at)\ \d\d?\.\d\d                          # ore 10.30
@@ -29,7 +30,8 @@ _CLOCK = re.compile(
 )
 # What follows a whole date, such as the weekday and the edition, unless it has another year.
 _AFTER_YEAR = re.compile(r"^(\D*\d\d?\D+\d{4})(?![\d:])(?!.*\d{4})\W.*")
-_MISSING = {"", "na", "n/a", "nan", "nat", "null", "none", "-", "?", "n.d.", "unknown", "#n/a", "0000-00-00"}
+_MISSING = {"", "na", "n/a", "nan", "nat", "null", "none", "-", "?", "n.d.", "unknown", "#n/a"}
+_NO_YEAR = re.compile(r"-?000[01]-\d\d-\d\d")  # what databases write for no date
 
 
 class AmbiguousDate(LexhouseError):
@@ -55,7 +57,9 @@ class DateReader:
 
     def _read(self, written: str) -> Dated:
         text = " ".join(written.split())
-        if text.lower() in _MISSING:
+        if feed := _FEED.fullmatch(text):
+            return self.read(feed[1])
+        if text.lower() in _MISSING or _NO_YEAR.match(text):
             return None, None
         with suppress(ValueError, OverflowError):
             if len(text) <= 100 and (found := self._in_digits(text) or self._without_clock(text)):

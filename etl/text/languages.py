@@ -1,5 +1,6 @@
 """Languages: their codes and function words, and telling which one a text is in."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -20,6 +21,7 @@ LONG = 25  # words in a text that may overrule --lang
 _FILLER = "la"  # what lorem ipsum passes for
 _SAME = {"cz": "cs", "no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sh": "hbs", "fil": "tl"}
 _NOT_STATED = regex.compile(r"und|zxx|mul|mis|art|q[a-t][a-z]|unknown|none|null|nan|n/?a|un|\W*", regex.I)
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+")
 
 
@@ -84,13 +86,14 @@ def refuse_unspaced(texts: Sequence[str]) -> None:
 
 def identify(texts: Sequence[str], given: str | None) -> str:
     """The commonest language in a sample of texts. A `given` one is refused only if another plainly fits."""
+    for lang in [given] if given else MAIN:
+        if sum(_is_plainly(text, lang) for text in texts) * 2 > len(texts):
+            return lang
     words = [word for text in texts for word in words_of(text[:600], "it") if word.isalpha()]
     words = words[:: max(1, len(words) // 1500)]
 
     def known(lang: str) -> float:
-        if not has_dictionary(lang):
-            return 0
-        return sum(simplemma.is_known(word, lang) for word in words) / max(1, len(words))
+        return sum(_is_known(word, lang) for word in words) / max(1, len(words))
 
     best = given or max(MAIN, key=lambda lang: sum(word in function_words(lang) for word in words))
     fit = known(best)
@@ -131,10 +134,12 @@ class Languages:
         return [lang or self._likeliest(*each) for lang, *each in zip(sure, texts, sources, strict=True)]
 
     def _own(self, text: str) -> str | None:
-        if _has_function_words(text, self.usual):
+        if _is_plainly(text, self.usual):
             return self.usual
         if self._is_given and len(text[:800].split()) < LONG:
             return None
+        if _fits_dictionary(text, self.usual):
+            return self.usual
         lang = _sure_of(text)
         return None if self._is_given and lang == _FILLER else lang
 
@@ -147,23 +152,33 @@ class Languages:
         return next((lang for lang in ranked if lang in common), self.usual)
 
 
-def _has_function_words(text: str, lang: str) -> bool:
+def _is_plainly(text: str, lang: str) -> bool:
     """A quick test that settles most articles, and spares them the classifier."""
     for length in (200, 800):
         words = text[:length].lower().split()
-        found = len(_telling_words(lang).intersection(words))
-        if found >= min(4, max(2, len(words) // 6)):
+        if lang == "cs":  # Slovak shares most of its function words, but not these letters
+            if sum(map(text[:length].count, "ěřů")) >= max(2, len(words) / 12):
+                return True
+        elif len(_telling_words(lang).intersection(words)) >= min(4, max(2, len(words) // 6)):
             return True
     return False
+
+
+def _fits_dictionary(text: str, lang: str) -> bool:
+    """The same for short texts. Unknown words with a capital may be names, and count half."""
+    words = _WORD.findall(text[:300])
+    strange = [word for word in words if not _is_known(word, lang)]
+    return len(strange) + sum(map(str.islower, strange)) < 0.6 * len(words)
+
+
+@lru_cache(200_000)
+def _is_known(word: str, lang: str) -> bool:
+    return has_dictionary(lang) and simplemma.is_known(word, lang)
 
 
 @cache
 def _telling_words(lang: str) -> frozenset[str]:
     """The function words, without the short ones that neighbouring languages share."""
-    if lang == "cs":  # Slovak shares most of the others
-        return frozenset(
-            word for word in function_words(lang) if regex.search("[ěřů]|^(se|pro|jak|kter|js)", word)
-        )
     short = {"en": "of to it by at", "it": "il di è ed"}.get(lang, "").split()
     shared = ("con", "una", "uno", "del", "non", "per", "que", "ante", "entro", "was", "her", "for", "over")
     return frozenset(word for word in function_words(lang) if len(word) > 2 or word in short) - set(shared)

@@ -40,11 +40,12 @@ _CONTROLS |= {byte: bytes([byte]).decode("cp1252") for byte in range(0x91, 0x98)
 # Joiners and variation selectors are part of emoji and of some scripts' spelling, and unseen elsewhere.
 _INVISIBLE = regex.compile(
     r"[\p{Cc}\p{Cf}--[\u200c\u200d\U000e0020-\U000e007f]]"
-    r"|(?<=^|[\p{Latin}\p{Cyrillic}\p{Greek}\p{P}])[\u200c\u200d\ufe00-\ufe0f]++(?!\u20e3)",
+    r"|(?<=^|[\p{Latin}\p{Cyrillic}\p{Greek}\p{P}])[\u200c\u200d\ufe0f]++(?!\u20e3)",
     regex.V1,
 )
 # Ligatures, and letters in full width or in a mathematical font.
 _STYLED = regex.compile(r"[\ufb00-\ufb06ĳĲ０-９Ａ-Ｚａ-ｚ\U0001d400-\U0001d7ff]")
+_CLOSING = frozenset(',;:!?)"”“»')
 _HAS_LETTER = regex.compile(r"[\p{L}\p{N}]")
 
 
@@ -69,7 +70,7 @@ def chunks_of(text: str) -> list[str]:
 
 def _plain(chunk: str) -> str:
     """Without unseen characters, and with ligatures spelled out."""
-    if chunk.isascii() and chunk.isprintable():
+    if chunk.isprintable() and unicodedata.is_normalized("NFKC", chunk) and "\ufe0f" not in chunk:
         return chunk
     chunk = _INVISIBLE.sub("", chunk, concurrent=False)
     return _STYLED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), chunk, concurrent=False)
@@ -80,6 +81,8 @@ def split_chunk(chunk: str, lang: str) -> list[str]:
     visible = _plain(chunk)
     if visible.isalnum():
         return [visible]
+    if visible[-1:] in _CLOSING and visible[:-1].isalpha():  # the commonest case, without the pattern's cost
+        return [visible[:-1], visible[-1]]
     # Letting go of the GIL would cost more than a chunk does.
     tokens = _pattern(lang).findall(visible, concurrent=False)
     # Citta' is one token, unless the apostrophe closes a quote that opened here.
@@ -106,6 +109,8 @@ def _with_accent(form: str) -> str | None:
 
 def normalised(form: str, lang: str) -> str:
     """The word for a form: lower-cased, with one apostrophe and one hyphen, and Italian E' as è."""
+    if form.isalpha() and unicodedata.is_normalized("NFKC", form):
+        return form.lower()
     word = (_plain(form) or form).lower().replace("’", "'").replace("‐", "-").replace("‑", "-")
     return (lang == "it" and word.endswith("'") and _with_accent(word)) or word
 

@@ -28,6 +28,7 @@ _NO_ARTICLE = re.compile(
 _BETWEEN_TAGS = re.compile(r"(?<=>)[ \ufeff]*(?=<[/?!]?[A-Za-z])")
 # A tag that is cut short, or a document element on a token's line.
 _BROKEN = re.compile(rf"^<\w++ [^\t=]*+=[^\t]*+$|<(?i:{'|'.join(_ARTICLES)}) \w++=")
+_NEEDS_CARE = re.compile("[<& \xa0]")
 _LINES = ("p", "s", "l", "lb", "head", "title", *_ARTICLES)
 _NO_VALUE = ("", "_", "<unknown>", "@card@")
 _NO_SPACE_BEFORE = (",", ".", ";", ":", "!", "?", ")")
@@ -246,6 +247,8 @@ def _is_tag(form: str, cell: str) -> bool:
 
 def _parse(layout: _Layout, line: str) -> tuple[int, int, Token | list[_Markup] | None]:
     """The line's kind, its spacing and what it holds."""
+    if line[:1].isalpha() and not _NEEDS_CARE.search(line) and unicodedata.is_normalized("NFC", line):
+        return _token(layout, line.split("\t"))
     line = line.strip(" \ufeff")
     if "<" in line and (tags := _tags(line.strip())):
         spacing, elements = SPACE, []
@@ -269,9 +272,15 @@ def _parse(layout: _Layout, line: str) -> tuple[int, int, Token | list[_Markup] 
         del cells[0]
     if not cells or line.startswith(("<?", "<!")):
         return _SPACER, NEW_LINE, None
-    form = "".join(cells[layout.form : layout.form + 1]) or cells[0]
+    return _token(layout, cells)
+
+
+def _token(layout: _Layout, cells: list[str]) -> tuple[int, int, Token]:
+    form = (layout.form and _cell(cells, layout.form)) or cells[0]
     token = Token(form, _cell(cells, layout.lemma), None, _cell(cells, layout.tag))
-    if token.lemma and token.tag and 0 < token.lemma.count("|") == token.tag.count("|"):  # della is di|il
+    if (
+        token.lemma and "|" in token.lemma and token.tag and token.lemma.count("|") == token.tag.count("|")
+    ):  # della is di|il
         parts = zip(token.lemma.split("|"), token.tag.split("|"), strict=True)
         token = main_part([Token(form, lemma or None, None, tag) for lemma, tag in parts])
     if token.lemma and layout.is_lempos:
