@@ -16,6 +16,7 @@ from lexhouse.etl.text.lexicon import Encoded, Ids, Lexicon
 from lexhouse.etl.text.tagged_text import TaggedText
 from lexhouse.etl.text.tagger import Tagger
 from lexhouse.runtime.resources import limits
+from lexhouse.warehouse.removal import next_article_id
 from lexhouse.warehouse.session import Session
 
 BATCH = 8_000_000  # characters
@@ -36,12 +37,7 @@ class ArticleWriter:
         self._waiting: Batches = defaultdict(list)
         self._characters = 0
         self._batch = min(BATCH, limits().memory // 100) // (20 if tagger else 1)
-        # Ids of dropped articles that a result still names are not used again.
-        self.next_id = 1 + session.value(
-            """select coalesce(max(article_id), 0) from (
-                   select article_id from articles union all select article_id from comparison_articles
-                   union all select greatest(article_a, article_b) from alignments)"""
-        )
+        self.next_id = next_article_id(session)
         self._encoder, self._writer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._under_way: deque[Future[None]] = deque()
 

@@ -52,6 +52,6 @@ def override(
             )
             session.insert("class_overrides", {"word": words}, lang=lang, is_open_class=is_open)
     files = {"lemmas": lemmas, "function_words": function_words, "content_words": content_words}
-    names = {key: path and Path(path).name for key, path in files.items()}
+    names = {key: path and str(path) for key, path in files.items()}
     runs.record(session, "override", names | {"lang": lang, "clear": clear})
     results.refresh_staleness(session)

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
@@ -55,7 +55,7 @@ class InputFile:
     def name(self) -> str:
         return f"{self.folder}/{self.inside}" if self.folder else self.path.name
 
-    @property
+    @cached_property
     def plain_name(self) -> PurePosixPath:
         """The file's own name, without a compression's ending."""
         name = PurePosixPath(self.member or self.path.name)
@@ -66,7 +66,7 @@ class InputFile:
         """Where it is, as if an archive were a folder."""
         return Path(os.path.abspath(self.path / (self.member or "")))
 
-    @property
+    @cached_property
     def ending(self) -> str:
         return self.plain_name.suffix.lower()
 
@@ -160,9 +160,9 @@ class InputFile:
         if as_utf8[1] - len(as_utf8[0].encode()) <= accented and head.count(0) * 10 <= len(head):
             return "utf-8"
         among = languages.usual_encodings(self.options.lang and languages.code(self.options.lang))
-        if found := chardet.detect(head, max_bytes=HEAD, prefer_superset=True, include_encodings=among)[
-            "encoding"
-        ]:
+        if found := chardet.detect(
+            head, max_bytes=HEAD, prefer_superset=True, include_encodings=among, no_match_encoding=None
+        )["encoding"]:
             return found
         raise LexhouseError(f"{self.name} is not text in a usual encoding. {_NAME_ENCODING}")
 
@@ -233,8 +233,8 @@ def _members(file: InputFile) -> list[InputFile]:
 
 def _as_zip(file: InputFile) -> ZipFile:
     """A tar archive's files, in a scratch file that has no name and allows them to be read in any order."""
-    archive = ZipFile(tempfile.TemporaryFile(), "w")  # noqa: SIM115
-    with tarfile.open(file.path) as tar:
+    scratch = tempfile.TemporaryFile()  # noqa: SIM115
+    with tarfile.open(file.path) as tar, ZipFile(scratch, "w") as archive:
         for member in tar:
             if member.isdir() or _is_hidden(name := posixpath.normpath(f"/{member.name}").lstrip("/")):
                 continue
@@ -248,7 +248,7 @@ def _as_zip(file: InputFile) -> ZipFile:
             raise EOFError("it ends early")
         while tar.fileobj.read(2**20):  # a compression's checksum comes last
             pass
-    return archive
+    return ZipFile(scratch)
 
 
 def _is_hidden(name: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import islice
+from itertools import compress, count, islice
 from pathlib import Path
 
 from lexhouse.errors import LexhouseError, unknown
@@ -20,6 +20,8 @@ _NUMBER = re.compile(r"[-+−]?(\d{1,20}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 _WORD = "(function|stop|content)?words?|(word)?forms?|tokens?|phrases?|expressions?|terms?"
 _WORD += "|parol[ae]|form[ae]|espression[ei]|slov[oa]|tvary?|fraze|vyrazy?"
 _LEMMA = "lemm(as?|i|ata)|base(form)?|zakladnitvar"
+_TEST_HEADER = re.compile(r"word|term|parol|slov|^w\d|score|sim|mean|rating|puntegg|skore")
+_NO_SCORE = re.compile(r"^(n/?a|nan|null|inf|)$|^\W|\d\W\d", re.IGNORECASE)
 _COMMENT = re.compile(r"#(?!\w\S*$)")  # but #metoo is a word
 
 
@@ -102,18 +104,17 @@ def read_pairs(
 ) -> list[tuple[str, str, float]]:
     """Two words and a score per row. `columns` gives the three by name, or by number from 1."""
     name, rows = Path(path).name, _table(path, lang, "\t;,| ")
-    first = next(
-        (at for at, (_, row) in enumerate(rows) if len(_places(row, True)) and len(_places(row, False)) > 1),
-        -1,
-    )
-    if first < 0:
+    is_pair = (_places(row, True) and _places(row, False)[1:] for _, row in rows)
+    if (first := next(compress(count(), is_pair), None)) is None:
         raise LexhouseError(f"{name} has no row of two words and a score.")
-    header = rows[first - 1][1] if first and sum(map(bool, rows[first - 1][1])) > 1 else []
-    if len(header) > 2 and re.search(
-        r"^(n/?a|nan|null|)$|^\W|\d\W\d", header[2], re.I
-    ):  # a pair without a score
-        first, header = first - 1, []
-    rows = [(number, row) for number, row in rows[first:] if row != header]
+    # The header is the row with names above the first pair. One whose score is mistyped must not pass for it.
+    above = [at for at in range(first) if len(rows[at][1]) > 2 and sum(map(bool, rows[at][1])) > 1]
+    named = [at for at in above if sum(bool(_TEST_HEADER.search(folded(cell))) for cell in rows[at][1]) > 1]
+    at = (named or above or [first])[-1]
+    header = rows[at][1] if named or (above and not _NO_SCORE.search(rows[at][1][-1])) else []
+    if header and not named:
+        note(f"{name}: row {rows[at][0]} ({', '.join(header[:4])}) was taken as the header.")
+    rows = [(number, row) for number, row in rows[at:] if row != header]
     places, pairs = _test_columns(name, header, [row for _, row in rows[:50]], columns), []
     for number, row in rows:
         if len(header) == 3 and len(row) == 4 and row[3].isdigit():  # a decimal comma between commas

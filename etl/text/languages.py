@@ -86,9 +86,9 @@ def refuse_unspaced(texts: Sequence[str]) -> None:
 
 def identify(texts: Sequence[str], given: str | None) -> str:
     """The commonest language in a sample of texts. A `given` one is refused only if another plainly fits."""
-    for lang in [given] if given else MAIN:
-        if sum(_is_plainly(text, lang) for text in texts) * 2 > len(texts):
-            return lang
+    for each in [given] if given else MAIN:
+        if sum(_is_plainly(text, each) for text in texts) * 2 > len(texts):
+            return each
     words = [word for text in texts for word in words_of(text[:600], "it") if word.isalpha()]
     words = words[:: max(1, len(words) // 1500)]
 

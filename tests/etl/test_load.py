@@ -1,11 +1,15 @@
+import json
 import random
 import re
 import shutil
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from corpora import write_jsonl
 
+from lexhouse import Warehouse
 from lexhouse.errors import LexhouseError
 
 ITALIAN = (
@@ -156,3 +160,39 @@ def test_tokens_and_spacing_hold_across_batches_and_any_kind_of_space(empty, mon
     query = """select article_id, position, coalesce(word_position, -1), form, spacing
                from tokens join forms using (form_id) order by all"""
     assert rows(empty, query) == expected
+
+
+def test_a_data_frame_loads_with_its_gaps_dates_and_index(empty):
+    frame = pd.DataFrame(
+        {
+            "text": ["one", "two"],
+            "date": pd.to_datetime(["2019-03-05", None]),
+            "votes": pd.array([None, 3], "Int64"),
+            "tags": [np.array(["a"]), ("b", "c")],
+        },
+        index=pd.Index([7, 8], name="id"),
+    )
+    empty.load(frame, lang="en")
+    query = "select external_id, coalesce(published::text, ''), meta::text from articles order by 1"
+    assert rows(empty, query) == [
+        ["7", "2019-03-05", '{"tags": ["a"]}'],
+        ["8", "", '{"tags": ["b", "c"], "votes": "3"}'],
+    ]
+    assert counts(empty.load(frame, lang="en")) == {"already_there": 2}
+    with pytest.raises(LexhouseError, match="both would become"):
+        empty.load(pd.DataFrame({"text": ["three"]}), lang="en")
+
+
+def test_a_dry_run_shows_the_first_articles_and_writes_nothing():
+    write("a.csv", "text,topic\n" + "".join(f"a &amp; {n},x\n" for n in range(9)))
+    shown = Warehouse("new.duckdb").load("a.csv", lang="en", dry_run=True)
+    assert shown[["source", "text", "meta"]].values.tolist()[0] == ["a", "a & 0", '{"topic": "x"}']
+    assert (len(shown), list(Path().glob("new*"))) == (3, [])
+
+
+def test_a_load_records_each_files_path_and_checksum(empty):
+    write("texts/1.txt", "abc")
+    empty.load("texts", lang="en")
+    settings = json.loads(rows(empty, "select settings from runs where command = 'load'")[0][0])
+    digest = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"  # FIPS 180's example
+    assert (settings["paths"], settings["checksums"]) == (["texts"], {str(Path("texts/1.txt")): digest})

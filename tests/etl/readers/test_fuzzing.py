@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import random
+import tarfile
 import zipfile
 from contextlib import suppress
 
@@ -59,7 +60,19 @@ def archive(stream):
         packed.writestr(zipfile.ZipInfo("a/b/c.txt"), "one", zipfile.ZIP_DEFLATED)
 
 
+def tar(stream):
+    with tarfile.open(fileobj=stream, mode="w") as packed:
+        for name in ("a/a.csv", "a/b.csv"):
+            member = tarfile.TarInfo(name)
+            member.size = len(CSV)
+            packed.addfile(member, io.BytesIO(CSV))
+
+
 SAMPLES = {
+    "a.tar": binary(tar)[:3072],
+    "c.jsonl": b'{"id_str": "1", "created_at": "2019", "text": "<p>a &amp; b</p>", "user": {"screen_name": "a"}}\n'
+    * 2,
+    "b.vert": b"<text>\n<text_id 1>\n1\tdella\tdi|il\tADP|DET\n<g/>\n2\t-\t-\tZ\n</text_id>\n</text>\n" * 3,
     "a.csv": CSV,
     "a.tsv": CSV.replace(b",", b"\t"),
     "a.txt": CSV.decode().encode("utf-16"),

@@ -107,3 +107,57 @@ def test_several_tags_may_share_a_line():
 def test_markup_that_would_misplace_articles_is_refused(content, cause):
     with pytest.raises(LexhouseError, match=cause):
         texts("a.vert", content)
+
+
+def test_conllu_words_are_cut_as_queries_cut_them():
+    content = conllu(
+        "1-2 Ann's _ _ _", "1 Ann Ann PROPN _", "2 's 's PART _", "3-4 can't _ _ _", "3 ca can AUX _",
+        "4 n't not PART _", "5 sea sea NOUN SpaceAfter=No", "6 - - PUNCT SpaceAfter=No",
+        "7 going going ADJ SpaceAfter=No", "8 . . PUNCT _",
+    )  # fmt: skip
+    (article,) = read(saved("a.conllu", content))
+    assert [(token.form, token.pos) for token in article.tagged.tokens] == [
+        ("Ann", "PROPN"), ("'s", "PART"), ("can't", "AUX"), ("sea-going", "ADJ"), (".", "PUNCT"),
+    ]  # fmt: skip
+    assert article.text == "Ann's can't sea-going."
+
+
+@pytest.mark.parametrize(
+    "element",
+    [
+        '<item id="{0}" body="b">\nword\n</item>\n',
+        "<text>\n<text_id {0}>\n<text_body b>\nword\n</text_body>\n</text_id>\n</text>\n",
+    ],
+)
+def test_vertical_articles_are_found_under_other_markup(element):
+    content = f'<corpus name="c">\n{element.format(1)}{element.format(2)}</corpus>\n'
+    found = [(a.external_id, a.meta, a.text) for a in read(saved("a.vert", content))]
+    assert found == [("1", {"body": "b"}, "word"), ("2", {"body": "b"}, "word")]
+
+
+def test_among_several_elements_the_user_chooses():
+    content = '<act n="1">\n<turn who="a">\none\n</turn>\n<turn who="b">\ntwo\n</turn>\n</act>\n'
+    with pytest.raises(LexhouseError, match=r"<act> or a <turn>.*--article-element"):
+        texts("a.vert", content)
+    assert [(a.meta["who"], a.text) for a in read("a.vert", article_element="turn")] == [
+        ("a", "one"),
+        ("b", "two"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("layout", "cells"),
+    [("{n}\t{0}\t{3}\t{2}", None), ("{0}\t{1}\t{2}\t{3}", None), ("{2}\tx\t{3}\t{0}", "lemma,-,tag,form")],
+)
+def test_numbers_and_normalised_forms_are_neither_form_nor_lemma(layout, cells):
+    words = [
+        "Le Le il DET",
+        "navi navi nave NOUN",
+        "della di|la di|il ADP|DET",
+        "rada rada rada NOUN",
+        "vanno vanno andare VERB",
+    ]
+    content = "\n".join(layout.format(*word.split(), n=n) for n, word in enumerate(words, 1))
+    (article,) = read(saved("a.vert", content), lang="it", vertical_cells=cells)
+    assert article.text == "Le navi della rada vanno"
+    assert [token.lemma for token in article.tagged.tokens] == ["il", "nave", "di", "rada", "andare"]

@@ -103,3 +103,26 @@ def test_a_column_in_both_orders_stops_wherever_the_unclear_date_is(column):
 def test_both_orders_are_read_if_each_date_is_clear():
     assert days("25/04/2019", "04/26/2019") == ["2019-04-25", "2019-04-26"]
     assert days("4. 3. 2019", "3/25/2019", "4/3/2019") == ["2019-03-04", "2019-03-25", "2019-04-03"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "written"),
+    [
+        ("de", "Dienstag 5. März 2019"), ("de", "05.03.2019 um 10:30 Uhr"), ("es", "martes, 5 de marzo de 2019"),
+        ("lt", "2019 m. kovo 5 d."), ("en", "March 5, 2019 Tuesday, Late Edition - Final"), ("en", "5 marca 2019"),
+    ],
+)  # fmt: skip
+def test_dates_are_read_in_any_language_and_before_an_edition(lang, written):
+    assert DateReader("dmy", list, lang).read(written) == (date(2019, 3, 5), "day")
+
+
+def test_a_short_year_that_may_come_first_needs_evidence_or_the_option():
+    with pytest.raises(AmbiguousDate, match=r"year first or last.*ymd"):
+        days("19-03-05", "20-01-30")
+    assert days("19-03-05", "20-01-30", order="ymd") == ["2019-03-05", "2020-01-30"]
+    assert days("01-03-05", "98-01-30") == ["2001-03-05", "1998-01-30"]
+    assert days("13-03-19", "25-04-19") == ["2019-03-13", "2019-04-25"]
+
+
+def test_a_databases_year_one_is_no_date():
+    assert days("0001-01-01", "0001-11-30T00:00:00", "0000-00-00") == ["None"] * 3

@@ -27,6 +27,10 @@ def test_czech_opposites_stay_apart_and_verbs_do_not(pair):
         ("nebyl", "být", "VpYS---XR-NA---I", "být"),
         ("státu", "stát-1_^(státní_útvar)", "NNIS2-----A----", "stát"),
         ("covidu-19", "covid-19", "NNIS2-----A----", "covid-19"),
+        ("km", "km`kilometr_:B", "NNIXX-----A---8", "km"),
+        ("G20", "G20-1_;m", "BNXXX-----A----", "G20"),
+        ("nevhodný", "vhodný", "k2eNgMnSc1d1", "nevhodný"),
+        ("nevím", "vědět", "k5eNaImIp1nS", "vědět"),
     ],
 )
 def test_prague_lemmas_lose_their_notes_and_regain_ne(form, lemma, tag, expected):
