@@ -135,7 +135,8 @@ def _without_tail(fields: Fields, body: list[str]) -> list[str]:
 
 
 def is_closing(paragraph: str) -> bool:
-    """Whether a labelled paragraph is a field, where a transcript's "SMITH: Thank you." is not."""
+    """Whether a labelled paragraph is a field, where "SMITH: Thank you." and "UPDATE: He resigned." are text."""
     label, _, value = paragraph.partition(":")
-    is_date = len(value) < 40 and not value.endswith(".") and date_of(value.strip())
-    return bool(value.startswith("\xa0") or folded(label) in BELOW or is_date)
+    is_date = len(value) < 50 and not value.endswith(".") and date_of(value.strip())
+    is_known = folded(label) in BELOW and folded(label) != "update"
+    return bool(value.startswith("\xa0") or is_known or is_date)

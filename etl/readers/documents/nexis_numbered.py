@@ -172,7 +172,8 @@ def _text_end(text: list[str]) -> int:
     while at and labelled(text[at - 1]):
         at -= 1
         end = at if is_closing(text[at]) else end
-    names = (
-        (at, field[0]) for at in range(1, end) if text[at][:4].isupper() and (field := labelled(text[at]))
-    )
-    return next((at for at, name in names if name in ("graphic", "correction", "load_date")), end)
+    for at in range(1, end):
+        field = text[at][:4].isupper() and labelled(text[at])
+        if field and field[0] in ("graphic", "correction", "load_date") and is_closing(text[at]):
+            return at
+    return end

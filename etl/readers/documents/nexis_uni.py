@@ -111,7 +111,7 @@ def _row(number: int, article: list[str]) -> Row:
     take_fields(fields, article[notices:body], "edition")
     has_mark = body < len(article) and len(article[body].split()) <= 2 and article[body][-1].isalpha()
     text = article[body + has_mark :]
-    end = _text_end(text)
+    end = _text_end(text, int(re.sub(r"\D", "", fields.get("length", ""))[:9] or 0))
     take_fields(fields, text[end:])
     return nexis_row(number, fields, text[:end])
 
@@ -155,11 +155,15 @@ def _first_notice(above: list[str]) -> int:
     return at
 
 
-def _text_end(text: list[str]) -> int:
+def _text_end(text: list[str], stated_words: int) -> int:
     """Where the text ends: at the first heading of what follows it, or at the fields that end the article."""
     end = len(text)
     while end and labelled(text[end - 1]) and is_closing(text[end - 1]):
         end -= 1
     if len(text) - end > 1 and end > 1 and text[end - 1].isalpha():  # "Classification", in any language
         end -= 1
-    return next((at for at in range(end) if is_heading(text[at])), end)
+    for at in range(end):
+        # "Graphic" may also stand for a picture in the middle of a text.
+        if is_heading(text[at]) and (end - at <= 6 or len(" ".join(text[:at]).split()) > 0.7 * stated_words):
+            return at
+    return end

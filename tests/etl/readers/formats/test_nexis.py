@@ -48,6 +48,11 @@ def test_captions_corrections_and_addresses_are_fields_rather_than_text():
     assert found == ["A vote.", "https://example.org/1", "It is a tunnel.", "PHOTO: The river."]
 
 
+def test_a_word_that_is_also_a_heading_does_not_end_a_text_that_has_just_begun():
+    text = ["Vote", "Graphic", *["Yes."] * 14, "Update: It is a tunnel."]
+    assert read(saved("a.docx", docx(uni(text=text))))[0].text.split("\n\n") == text
+
+
 @pytest.mark.parametrize("cover", [[], COVER])
 def test_a_blogs_name_and_a_date_in_the_title_do_not_shift_the_source(cover):
     top = ("May 1, 1945: a memoir", "The Harbour Post", "(Harbour Blog)")
@@ -124,7 +129,12 @@ def test_numbered_articles_are_read_in_any_language_and_kind_of_file(lang, name,
 
 
 def test_a_title_and_a_text_may_start_as_fields_do():
-    text = ["LONDON: The council voted.", "Document 2 of 3", "Copyright law is the next topic."]
+    text = [
+        "LONDON: The council voted.",
+        "UPDATE: It is a tunnel.",
+        "Document 2 of 3",
+        "Copyright law is the next topic.",
+    ]
     article, _ = read(saved("a.txt", txt(numbered(title="EXCLUSIVE: Bridge", text=text))))
     assert (article.title, article.text) == ("EXCLUSIVE: Bridge", "\n\n".join(text))
 
