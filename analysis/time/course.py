@@ -1,0 +1,94 @@
+"""One word's course: the change that fits it best, the size of that change, and where each period lies along it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexhouse.analysis.contexts.effects import effect_of_contrast
+from lexhouse.analysis.design.contrast import TINY, Contrast, t_95
+from lexhouse.analysis.time.panel import Cells
+from lexhouse.runtime.arrays import unit_rows
+
+RETURNS = 1.25  # a use came back if a stretch with an end has this many times the evidence of any without one
+BRIEF = 1 / 15  # of the periods, or else one: no longer than a burst
+RIDGE = 1e-6
+
+
+class Course(NamedTuple):
+    """`distances` is (periods, 3): each period's distance and the ends of its interval, or NaN."""
+
+    effect: float
+    effect_low: float
+    effect_high: float
+    groups: int
+    groups_agreeing: int
+    distances: NDArray[np.float64]
+
+
+def all_stretches(periods: int) -> NDArray[np.int64]:
+    """Each (first period, end) that a new use can have: it begins after the first period."""
+    return np.ascontiguousarray(np.column_stack(np.triu_indices(periods, 1)) + 1)
+
+
+def best_stretch(statistics: NDArray[np.float64], stretches: NDArray[np.int64]) -> int:
+    return int((statistics / np.where(stretches[:, 1] < stretches.max(), RETURNS, 1)).argmax())
+
+
+def patterns(firsts: NDArray[np.int64], ends: NDArray[np.int64], periods: int) -> NDArray[np.str_]:
+    """The `pattern` of each stretch, as the table `changes` describes it."""
+    brief = max(1, round(BRIEF * periods))
+    came_back, is_brief = ends < periods, ends - firsts <= brief
+    return np.select(
+        [came_back & is_brief, came_back, is_brief, firsts <= brief],
+        ["burst", "temporary", "recent", "early"],
+        "lasting",
+    )
+
+
+def course(cells: Cells, by_block: bool, first: int, end: int, periods: int) -> Course:
+    """The weighted least-squares difference between the stretch and the other periods, with a mean for each block.
+
+    A cell's distance is its projection on that difference as the other units of evidence give it, so that noise does
+    not lie along its own direction.
+    """
+    weights, blocks = cells.weights.astype(float), cells.blocks
+    is_inside, totals = (cells.periods >= first) & (cells.periods < end), np.bincount(blocks, weights)
+    side = is_inside - (np.bincount(blocks, weights * is_inside) / totals)[blocks]
+    information = weights * side**2 / (weights @ side**2)
+    parts = cells.deviations * (weights * side / (weights @ side**2)).astype(np.float32)[:, None]
+    difference, pull = parts.sum(0), weights / totals[blocks]
+    if by_block:
+        parts, information = (np.add.reduceat(each, cells.starts[:-1]) for each in (parts, information))
+        leverage, directions = information, unit_rows(difference - parts)[blocks]
+    else:
+        leverage, directions = information + pull, unit_rows(difference - parts / (1 - pull)[:, None])
+    errors = (parts - information[:, None] * difference) / np.sqrt(1 - np.minimum(leverage, 0.99))[:, None]
+    tells, freedom = information > 1e-12, max(1 / (information @ information) - 2, 1)
+    contrast = Contrast(difference[None], errors[tells, None], parts[tells, None], np.array([freedom]))
+    size = effect_of_contrast(contrast, np.zeros_like(difference), np.ones(tells.sum(), np.int64))
+    along = np.einsum("cd,cd->c", cells.deviations, directions)
+    distances = _by_period(cells, along, np.arange(periods) < first)
+    return Course(size.effect, size.effect_low, size.effect_high, int(tells.sum()), size.groups_agreeing, distances)
+
+
+def _by_period(cells: Cells, values: NDArray[np.floating], is_before: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """β and its interval in value = α of the block + β of the period, where β averages 0 over the periods before.
+
+    A period with a single cell, or which no block links to those before, has NaN.
+    """
+    weights, blocks, periods, count = cells.weights.astype(float), cells.blocks, cells.periods, len(is_before)
+    table = np.bincount(blocks * count + periods, weights, (blocks[-1] + 1) * count).reshape(-1, count)
+    totals, sizes, number = table.sum(1), table.sum(0), np.bincount(periods, minlength=count)
+    values = values - (np.bincount(blocks, weights * values) / totals)[blocks]
+    shares = table / totals[:, None]
+    anchor = sizes * is_before / max(sizes @ is_before, TINY)
+    # The term in `anchor` fixes the level. It adds 1 to every variance, which is taken off again.
+    inverse = np.linalg.inv(np.diag(sizes + RIDGE * 1e-3) - table.T @ shares + np.outer(anchor, anchor))
+    effects, spread = inverse @ np.bincount(periods, weights * values, count), inverse.diagonal() - 1
+    squares = weights * (values - effects[periods] + (shares @ effects)[blocks]) ** 2
+    freedom = max(len(values) - len(totals) - np.count_nonzero(number) + 1, 1)
+    own = np.bincount(periods, squares, count) / np.maximum(number, 1) * len(values)
+    margin = t_95(np.array(freedom)) * np.sqrt(np.maximum(own, squares.sum()) / freedom * spread.clip(0))
+    found = effects[:, None] + margin[:, None] * [0, -1, 1]
+    return np.where(((number > 1) & (spread < 1 / RIDGE))[:, None], found, np.nan)
