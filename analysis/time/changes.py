@@ -20,13 +20,16 @@ from lexhouse.settings import MAX_Q, MIN_ARTICLES
 from lexhouse.warehouse.article_terms import article_terms
 
 TESTED_PERIODS = 16  # more are joined for the test, though not for the turning point
-NULL_SIZE, FEWEST, MOST = 1_500_000, 100, 2000  # statistics wanted in the null, and limits on the relabellings
+NULL_SIZE, FEWEST, MOST = (
+    1_500_000,
+    100,
+    2000,
+)  # statistics wanted in the null, and limits on the relabellings
 DIRECTIONS, SAMPLED = 2, 600  # of the shared drift; and the words that measure what is left of it
 BEYOND = 2  # times the median word's effect
 WORDS_PER_JOB = 2000
 NO_DRAWS = np.zeros((0, 1), np.float32)
 COLUMNS = ("word", "stretch", *Course._fields[:-1])
-SHRINK, POWER = 0.1, 0.5
 
 
 @dataclass
@@ -38,7 +41,6 @@ class Test:
     coarse: Panel
     periods: int
     drift: NDArray[np.float32]
-    whitening: NDArray[np.float32]
     draws: NDArray[np.float32]
 
     def __call__(self, words: NDArray[np.int64]) -> list[tuple[tuple[Any, ...], NDArray[Any], NDArray[Any]]]:
@@ -48,17 +50,18 @@ class Test:
         tried = tried[(tried[:, 1] == tried.max()) | (tried[:, 1] == tried[:, 0] + 1)]
 
         def one(usage: Usage) -> tuple[tuple[Any, ...], NDArray[Any], NDArray[Any]] | None:
-            cells = self.panel.cells(usage).without(self.drift)
-            whitened = cells.mapped(self.whitening)
-            statistics = scan(whitened, by_block, stretches, NO_DRAWS)[0][0]
+            cells = joined = self.panel.cells(usage).without(self.drift)
+            statistics = scan(cells, by_block, stretches, NO_DRAWS)[0][0]
             if statistics.max() == UNTESTED:
                 return None
             if self.coarse is not self.panel:
-                whitened = self.coarse.cells(usage).without(self.drift).mapped(self.whitening)
-            highest = scan(whitened, by_block, tried, self.draws)[0].max(1).astype(np.float32)
-            best = best_stretch(statistics, stretches)
-            *size, distances = course(cells, by_block, *stretches[best].tolist(), self.periods)
-            return ((usage.word, best, *size), np.asarray(distances), highest) if highest[0] > UNTESTED else None
+                joined = self.coarse.cells(usage).without(self.drift)
+            highest = scan(joined, by_block, tried, self.draws)[0].max(1).astype(np.float32)
+            if highest[0] == UNTESTED:
+                return None
+            first, end = stretches[best := best_stretch(statistics, stretches)]
+            found = course(cells, by_block, first, end, self.periods)
+            return (usage.word, best, *found[:-1]), found.distances, highest
 
         return list(filter(None, self.contexts.for_each(words, one, "Testing words")))
 
@@ -80,10 +83,12 @@ def find_changes(
     if count > TESTED_PERIODS:
         coarse = panel_of(prepared.design, periods * TESTED_PERIODS // count, takes_turns, controls)
     drift = _shared_directions(contexts, panel, count)
-    usual, whitening = _usual_change(contexts, panel, count, drift, np.flatnonzero(is_candidate & text.is_content))
     relabellings = int(np.clip(NULL_SIZE // max(len(words), 1), FEWEST, MOST))
     draws = np.random.default_rng(prepared.seed).random((relabellings, 1021), np.float32)
-    test, parts = Test(contexts, panel, coarse, count, drift, whitening, draws), len(words) // WORDS_PER_JOB + 1
+    test, parts = (
+        Test(contexts, panel, coarse, count, drift, draws),
+        len(words) // WORDS_PER_JOB + 1,
+    )
     jobs, tested = ((words[part::parts], (words[part::parts],)) for part in range(parts)), []
     with progress("Testing words", len(words)) as advance:
         for some, found in run_jobs(test, jobs, scheduler, 2**28):
@@ -93,6 +98,7 @@ def find_changes(
     table = pd.DataFrame([row for row, _, _ in tested], columns=COLUMNS, dtype=float)
     table = table.astype(dict.fromkeys(["word", "stretch", "groups", "groups_agreeing"], int))
     stretch = table.pop("stretch").to_numpy()
+    usual = _usual_change(test, np.flatnonzero(is_candidate & text.is_content))
     table[["first", "end"]], table["drift"] = all_stretches(count)[stretch], usual[stretch]
     table["pattern"] = patterns(table["first"].to_numpy(), table["end"].to_numpy(), count)
     highest = np.array([each for _, _, each in tested]).reshape(-1, 1 + relabellings).T
@@ -104,28 +110,25 @@ def _shared_directions(contexts: Contexts, panel: Panel, periods: int) -> NDArra
     counts = article_terms(contexts.words, contexts.starts, len(contexts.counts))
     articles = np.flatnonzero(lengths := counts.sum(1)).astype(np.int32)
     rows = ((counts @ contexts.vectors)[articles] / lengths[articles, None]).astype(np.float32)
-    cells, sums = panel.cells(Usage(-1, rows, articles, articles.astype(np.uint32), articles)), np.zeros((periods, rows.shape[1]))
+    cells, sums = (
+        panel.cells(Usage(-1, rows, articles, articles.astype(np.uint32), articles)),
+        np.zeros((periods, rows.shape[1])),
+    )
     np.add.at(sums, cells.periods, cells.deviations * cells.weights[:, None])
     sums /= np.sqrt(np.maximum(np.bincount(cells.periods, cells.weights, periods), 1))[:, None]
     return np.linalg.svd(sums, full_matrices=False)[2][:DIRECTIONS].astype(np.float32)
 
 
-def _usual_change(
-    contexts: Contexts, panel: Panel, periods: int, drift: NDArray[np.float32], words: NDArray[np.int64]
-) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
+def _usual_change(test: Test, words: NDArray[np.int64]) -> NDArray[np.float64]:
     """Over a sample of the words: the median effect of each of `all_stretches`, or 0 if that is less."""
-    stretches = all_stretches(periods)
+    stretches, step = all_stretches(test.periods), len(words) // SAMPLED + 1
 
-    def one(usage: Usage) -> Any:
-        cells = panel.cells(usage).without(drift)
-        rows = cells.deviations * np.sqrt(cells.weights)[:, None]
-        return scan(cells, panel.by_block, stretches, NO_DRAWS)[1], rows.T @ rows / max(float(np.vdot(rows, rows)), 1e-9)
+    def effects_of(usage: Usage) -> NDArray[np.float64]:
+        return scan(test.panel.cells(usage).without(test.drift), test.panel.by_block, stretches, NO_DRAWS)[1]
 
-    step = len(words) // SAMPLED + 1
-    each = contexts.for_each(words[step // 2 :: step], one, "Measuring the drift")
-    effects = np.ma.masked_equal(np.array([e for e, _ in each]).reshape(-1, len(stretches)), UNTESTED)
-    values, directions = np.linalg.eigh(sum((c for _, c in each), 1e-9 * np.eye(contexts.vectors.shape[1])))
-    return np.ma.median(effects, 0).filled(0).clip(0), (directions / (values.clip(0) / values.mean() + SHRINK) ** POWER).astype(np.float32)
+    effects = test.contexts.for_each(words[step // 2 :: step], effects_of, "Measuring the drift")
+    medians = np.ma.median(np.ma.masked_equal(np.reshape(effects, (-1, len(stretches))), UNTESTED), 0)
+    return np.asarray(medians.filled(0).clip(0))
 
 
 def _ranked(table: pd.DataFrame, highest: NDArray[np.float32], prepared: Prepared) -> pd.DataFrame:

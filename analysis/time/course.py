@@ -69,10 +69,14 @@ def course(cells: Cells, by_block: bool, first: int, end: int, periods: int) -> 
     size = effect_of_contrast(contrast, np.zeros_like(difference), np.ones(tells.sum(), np.int64))
     along = np.einsum("cd,cd->c", cells.deviations, directions)
     distances = _by_period(cells, along, np.arange(periods) < first)
-    return Course(size.effect, size.effect_low, size.effect_high, int(tells.sum()), size.groups_agreeing, distances)
+    return Course(
+        size.effect, size.effect_low, size.effect_high, int(tells.sum()), size.groups_agreeing, distances
+    )
 
 
-def _by_period(cells: Cells, values: NDArray[np.floating], is_before: NDArray[np.bool_]) -> NDArray[np.float64]:
+def _by_period(
+    cells: Cells, values: NDArray[np.floating], is_before: NDArray[np.bool_]
+) -> NDArray[np.float64]:
     """β and its interval in value = α of the block + β of the period, where β averages 0 over the periods before.
 
     A period with a single cell, or which no block links to those before, has NaN.

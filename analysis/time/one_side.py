@@ -29,12 +29,18 @@ def as_rows(
     """
     first, end, periods = tested["first"].to_numpy(), tested["end"].to_numpy(), np.arange(len(calendar))
     days = np.append(calendar.first_days, np.datetime64("NaT", "D"))
-    stages = {"before": periods < first[:, None], "after": (periods >= first[:, None]) & (periods < end[:, None])}
+    stages = {
+        "before": periods < first[:, None],
+        "after": (periods >= first[:, None]) & (periods < end[:, None]),
+    }
     changes = tested.drop(columns=["first", "end"]).assign(
         word=np.array(prepared.text.vocabulary, object)[tested["word"]],
         turning_point=days[first],
         returned=days[end],
-        **{f"per_million_{stage}": 1e6 * (counts * own).sum(1) / (own @ sizes) for stage, own in stages.items()},
+        **{
+            f"per_million_{stage}": 1e6 * (counts * own).sum(1) / (own @ sizes)
+            for stage, own in stages.items()
+        },
     )
     leading = tested["score"].where(tested["kind"] == "word").rank(ascending=False) <= LEADING
     shown = tested[(tested["q"] < MAX_Q) | leading].sort_values(["first", "end"])
@@ -47,7 +53,9 @@ def as_rows(
     return {"changes": changes, "change_collocates": collocates, "change_places": places}
 
 
-def _describe(prepared: Prepared, calendar: Calendar, takes_turns: bool, shown: pd.DataFrame) -> list[Description]:
+def _describe(
+    prepared: Prepared, calendar: Calendar, takes_turns: bool, shown: pd.DataFrame
+) -> list[Description]:
     """Set the new use against all other times, in the blocks that have the word in both, as the test did."""
     panel = panel_of(prepared.design, calendar.of_article, takes_turns)
     periods, blocks = panel.periods[panel.of_article], panel.blocks[panel.of_article]
@@ -56,7 +64,9 @@ def _describe(prepared: Prepared, calendar: Calendar, takes_turns: bool, shown: 
     @lru_cache(8)
     def describer(first: int, end: int) -> tuple[NDArray[np.bool_], Describer]:
         is_new = (periods >= first) & (periods < end)
-        return is_new, Describer(replace(prepared, design=replace(prepared.design, in_b=is_new, group_by="source")))
+        return is_new, Describer(
+            replace(prepared, design=replace(prepared.design, in_b=is_new, group_by="source"))
+        )
 
     def describe(usage: Usage) -> Description:
         is_new, described = describer(*stretch_of[usage.word])
@@ -64,7 +74,9 @@ def _describe(prepared: Prepared, calendar: Calendar, takes_turns: bool, shown: 
         both = np.intersect1d(own[sides], own[~sides])
         rows, places = np.isin(own, both), np.isin(blocks[usage.owners], both)
         return described(
-            Usage(usage.word, usage.rows[rows], usage.articles[rows], usage.places[places], usage.owners[places])
+            Usage(
+                usage.word, usage.rows[rows], usage.articles[rows], usage.places[places], usage.owners[places]
+            )
         )
 
     return prepared.contexts.for_each(shown["word"].to_numpy(), describe, "Describing changes")

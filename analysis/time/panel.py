@@ -11,8 +11,12 @@ from lexhouse.analysis.design.contexts import Usage, unit_means
 from lexhouse.analysis.design.table import Design
 from lexhouse.analysis.design.units import LIKENESS
 
-BUNDLES = 20  # in each source and period, where articles are the unit: sums of independent articles are independent
-SHARED_TIME = 0.1  # groups take turns if at most this share of the articles falls in the time of another group
+BUNDLES = (
+    20  # in each source and period, where articles are the unit: sums of independent articles are independent
+)
+SHARED_TIME = (
+    0.1  # groups take turns if at most this share of the articles falls in the time of another group
+)
 SWEEPS = 4
 
 
@@ -33,9 +37,6 @@ class Cells:
     def without(self, directions: NDArray[np.float32]) -> "Cells":
         """With these orthonormal rows projected out."""
         return replace(self, deviations=self.deviations - self.deviations @ directions.T @ directions)
-
-    def mapped(self, matrix: NDArray[np.float32]) -> "Cells":
-        return replace(self, deviations=self.deviations @ matrix)
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,9 @@ class Panel:
         firsts, ends = np.searchsorted(blocks, blocks), np.searchsorted(blocks, blocks, "right")
         kept = periods[firsts] < periods[ends - 1]
         means, sizes, blocks = means[kept], sizes[kept], blocks[kept]
-        weights = sizes / (1 + LIKENESS * sizes) if self.by_block or self.takes_turns else sizes
+        weights = (sizes / (1 + LIKENESS * sizes) if self.by_block or self.takes_turns else sizes).astype(
+            np.float32
+        )
         starts = np.append(np.flatnonzero(np.diff(blocks, prepend=-1)), len(blocks))
         blocks = np.arange(len(starts) - 1).repeat(np.diff(starts))
         centres = unit_means(means, blocks, weights.astype(float), len(starts))[1]
@@ -72,7 +75,10 @@ class Panel:
 
 
 def panel_of(
-    design: Design, periods: NDArray[np.int64], takes_turns: bool = False, controls: Sequence[NDArray[np.int64]] = ()
+    design: Design,
+    periods: NDArray[np.int64],
+    takes_turns: bool = False,
+    controls: Sequence[NDArray[np.int64]] = (),
 ) -> Panel:
     """`periods` and each of `controls` have a code per article. A control's missing value, -1, is one more value."""
     if design.groups is None:
@@ -100,7 +106,9 @@ def take_turns(design: Design, days: NDArray[np.datetime64]) -> bool:
     spans = pd.Series(days).groupby(design.groups.codes).agg(["min", "max"])
     first, last = spans.loc[design.groups.codes].to_numpy().T
     lasting = spans[spans["min"] < spans["max"]]
-    around = np.searchsorted(np.sort(lasting["min"]), days) - np.searchsorted(np.sort(lasting["max"]), days, "right")
+    around = np.searchsorted(np.sort(lasting["min"]), days) - np.searchsorted(
+        np.sort(lasting["max"]), days, "right"
+    )
     is_shared = around > ((first < days) & (days < last))
     return bool(is_shared.mean() <= SHARED_TIME and (first < last).mean() > 0.5)
 

@@ -59,8 +59,8 @@ def read_months(
         if 2 * own.sum() > sizes["year"].sum() and len(own) <= MOST
     }
     full = [each for each in counts if _typical(sizes[each]) >= SUITS]
-    suited = (
-        [each for each in ("year", "quarter", "month") if each in full and counts[each] >= WANTED]
+    suited: list[str] = (
+        [each for each in reversed(full) if each != "decade" and counts[each] >= WANTED]
         or [each for each in reversed(counts) if counts[each] >= WANTED]
         or [max(counts, key=counts.__getitem__, default="decade")]
     )
@@ -77,7 +77,9 @@ def _without_strays(months: NDArray[np.datetime64], length: int) -> NDArray[np.d
 
 
 def cut(
-    every: str, months: NDArray[np.datetime64], is_enough: Callable[[NDArray[np.bool_]], bool] = lambda _: True
+    every: str,
+    months: NDArray[np.datetime64],
+    is_enough: Callable[[NDArray[np.bool_]], bool] = lambda _: True,
 ) -> Calendar:
     """Merge the smallest thin period with its smaller neighbour, until none is thin.
 

@@ -101,8 +101,13 @@ def link(periods: list[Period], times: Array) -> tuple[pd.DataFrame, dict[str, f
         row[each.units] = each.weights
     batch = np.arange(size) // 2 % BATCHES
     kept = np.vstack([np.ones(size), batch != np.unique(batch[weights.any(0)])[:, None]])
-    found = [_among(each, kept[:, None] * np.minimum(own, weights)) for each, own in zip(periods, weights, strict=True)]
-    values, precision = (np.stack(each, 1) for each in zip(*found, strict=True))  # (replicates, period, linked to)
+    found = [
+        _among(each, kept[:, None] * np.minimum(own, weights))
+        for each, own in zip(periods, weights, strict=True)
+    ]
+    values, precision = (
+        np.stack(each, 1) for each in zip(*found, strict=True)
+    )  # (replicates, period, linked to)
     at = np.arange(len(periods))
     unlinked, own = values[:, at, at], precision[:, at, at] * UNLINKED + 1e-9
     system = np.eye(len(at)) * (precision.sum(2) + own)[..., None] - precision
@@ -115,7 +120,9 @@ def link(periods: list[Period], times: Array) -> tuple[pd.DataFrame, dict[str, f
     rise = linked @ (own[0] * centred) / (own[0] @ centred**2) * np.ptp(times)
     table = pd.DataFrame(_interval(0.5 + linked, freedom), ["value", "low", "high"]).T
     ends = _interval(rise, np.median(freedom))
-    return table.assign(unlinked=0.5 + unlinked[0]), dict(zip(("rise", "rise_low", "rise_high"), ends, strict=True))
+    return table.assign(unlinked=0.5 + unlinked[0]), dict(
+        zip(("rise", "rise_low", "rise_high"), ends, strict=True)
+    )
 
 
 def _among(period: Period, weights: Array) -> tuple[Array, Array]:
@@ -125,7 +132,8 @@ def _among(period: Period, weights: Array) -> tuple[Array, Array]:
     others = (units[:, None] // 2 != units // 2).astype(float)
     pairs = [(a, a), (b, b), (a, b)]
     sums, counts = (
-        np.array([(one @ matrix * other).sum(-1) for one, other in pairs]) for matrix in (period.kernel, others)
+        np.array([(one @ matrix * other).sum(-1) for one, other in pairs])
+        for matrix in (period.kernel, others)
     )
     is_known = counts.min(0) > 0
     within_a, within_b, between = sums / np.maximum(counts, TINY)

@@ -51,7 +51,9 @@ def stored_dated(session: Session, trend: Trend) -> tuple[Sample, NDArray[np.dat
     return _without_period(session, [ids[sides == side] for side in np.unique(sides)], settings), periods
 
 
-def _without_period(session: Session, sides: Sequence[NDArray[np.int32]], settings: Mapping[str, Any]) -> Sample:
+def _without_period(
+    session: Session, sides: Sequence[NDArray[np.int32]], settings: Mapping[str, Any]
+) -> Sample:
     """Two sides are held equal in topic by default. One is not: over time, topic is part of what changes."""
     sample, names = read_sample(session, sides, settings), settings["control"]
     if len(sides) == 1 and names:

@@ -29,7 +29,13 @@ def scan(
     their periods. Values are `UNTESTED` unless 10 articles and 5 units of evidence lie both inside and outside.
     """
     return _scan(
-        cells.deviations, cells.weights, cells.articles, cells.periods, cells.starts, by_block, stretches,
+        cells.deviations,
+        cells.weights,
+        cells.articles,
+        cells.periods,
+        cells.starts,
+        by_block,
+        stretches,
         draws,
     )
 
@@ -67,7 +73,11 @@ def _scan(
 
     found, order = np.full((1 + len(draws), len(stretches)), UNTESTED), np.arange(n)
     effects = found[0].copy()
-    sums, running, tallies = np.zeros((span + 1, width), np.float32), np.zeros((longest + 1, 3)), np.zeros((8, len(stretches)))
+    sums, running, tallies = (
+        np.zeros((span + 1, width), np.float32),
+        np.zeros((longest + 1, 3)),
+        np.zeros((8, len(stretches))),
+    )
     square = np.zeros((longest + 1 if by_block else 1, longest + 1))  # running sums of `products`, both ways
     for draw in range(len(found)):
         sums[:], tallies[:] = 0, 0
@@ -110,7 +120,10 @@ def _scan(
             for x in range(width):
                 sums[period + 1, x] += sums[period, x]
         for k in range(len(stretches)):
-            if min(tallies[4, k], tallies[5, k]) < MIN_ARTICLES or min(tallies[6, k], tallies[7, k]) < MIN_GROUPS:
+            if (
+                min(tallies[4, k], tallies[5, k]) < MIN_ARTICLES
+                or min(tallies[6, k], tallies[7, k]) < MIN_GROUPS
+            ):
                 continue
             length, upto, before = np.float32(0), sums[stretches[k, 1]], sums[stretches[k, 0]]
             for x in range(width):

@@ -33,11 +33,15 @@ def count_terms(text: Text, words: NDArray[np.int32], only: NDArray[np.bool_] | 
     fits[text.starts[1:] - 1] = False
     places = np.flatnonzero(fits)
     places = places[is_wanted[words[places]] | is_wanted[words[places + 1]]]
-    pairs, pair_ids = np.unique(words[places].astype(np.int64) * size + words[places + 1], return_inverse=True)
+    pairs, pair_ids = np.unique(
+        words[places].astype(np.int64) * size + words[places + 1], return_inverse=True
+    )
     of_pairs = article_terms(pair_ids.astype(np.int32), np.searchsorted(places, text.starts), len(pairs))
     of_words = article_terms(words, text.starts, size)
     common = np.flatnonzero(of_pairs.count_nonzero(axis=0) >= least)
     single = np.flatnonzero(is_wanted & (of_words.count_nonzero(axis=0) >= least))
     spelled = np.array(text.vocabulary, object)
-    names = np.concatenate([spelled[single], spelled[pairs[common] // size] + " " + spelled[pairs[common] % size]])
+    names = np.concatenate(
+        [spelled[single], spelled[pairs[common] // size] + " " + spelled[pairs[common] % size]]
+    )
     return Terms(names, hstack([of_words[:, single], of_pairs[:, common]], format="csr"))

@@ -81,7 +81,10 @@ def _plan(session: Session, sides: Sequence[str], options: Mapping[str, Any]) ->
 
 
 def _read(session: Session, settings: Mapping[str, Any]) -> Job:
-    inside, names = member_ids(session, settings["subcorpus"]), [settings["a"], *filter(None, [settings["b"]])]
+    inside, names = (
+        member_ids(session, settings["subcorpus"]),
+        [settings["a"], *filter(None, [settings["b"]])],
+    )
     sides = [np.intersect1d(member_ids(session, name), inside) for name in names]
     if not len(sides[0]):
         raise LexhouseError(f'"{settings["a"]}" has no article in "{settings["subcorpus"]}".')
@@ -106,16 +109,25 @@ def _compute(prepared: Prepared, job: Job, voice: str, scheduler: str | None) ->
     rates = {"per_million": 1e6 * counts.sum(2) / np.maximum(sizes.sum(1), 1)}
     if facts["b"]:
         tables, rise, distances = follow_sides(prepared, calendar, words, job.only, scheduler)
-        rates |= {f"per_million_{side}": 1e6 * counts[..., at] / sizes[:, at].clip(1) for at, side in enumerate("ab")}
+        rates |= {
+            f"per_million_{side}": 1e6 * counts[..., at] / sizes[:, at].clip(1)
+            for at, side in enumerate("ab")
+        }
         facts = facts | rise
     else:
         prepared = replace(prepared, design=replace(prepared.design, weights=np.ones(len(in_b))))
         tested, of_tested = find_changes(prepared, periods, facts["takes_turns"], job.only, scheduler)
-        rows, distances = np.searchsorted(words, tested["word"]), np.full((len(words), len(calendar), 3), np.nan)
+        rows, distances = (
+            np.searchsorted(words, tested["word"]),
+            np.full((len(words), len(calendar), 3), np.nan),
+        )
         distances[rows] = of_tested
         tables = as_rows(prepared, calendar, facts["takes_turns"], tested, counts[rows, :, 0], sizes[:, 0])
     columns = rates | dict(zip(("distance", "low", "high"), distances.transpose(2, 0, 1), strict=True))
-    keys = {"word": np.array(text.vocabulary, object)[words].repeat(len(days)), "period": np.tile(days, len(words))}
+    keys = {
+        "word": np.array(text.vocabulary, object)[words].repeat(len(days)),
+        "period": np.tile(days, len(words)),
+    }
     facts = facts | {
         "controls": ", ".join(control.name for control in prepared.controls.held),
         "controls_note": " ".join(prepared.controls.left_out),
@@ -129,7 +141,9 @@ def _compute(prepared: Prepared, job: Job, voice: str, scheduler: str | None) ->
     }
 
 
-def _counts(prepared: Prepared, calendar: Calendar, words: NDArray[np.int64]) -> tuple[NDArray[Any], NDArray[Any]]:
+def _counts(
+    prepared: Prepared, calendar: Calendar, words: NDArray[np.int64]
+) -> tuple[NDArray[Any], NDArray[Any]]:
     """The (words, periods, sides) occurrences of some words, and the (periods, sides) occurrences of all."""
     text, cells = prepared.text, 2 * calendar.of_article + prepared.design.in_b
     adding = csr_array((np.ones(len(text)), (cells, np.arange(len(text)))), (2 * len(calendar), len(text)))

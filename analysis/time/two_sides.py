@@ -40,8 +40,16 @@ def follow_sides(
             rows = np.flatnonzero(periods == period)
             own, part = contexts.words[ranges(text.starts[rows], lengths[rows])], _part(design, rows)
             counts = np.bincount(own + 1, minlength=len(contexts.counts) + 1)[1:]
-            wording = terms.counts[rows], replace(speakers, of_article=speakers.of_article[rows]), part.weights, overall
-            yield period, (wording, Contexts(own, offsets(lengths[rows]), counts, contexts.vectors), part, words)
+            wording = (
+                terms.counts[rows],
+                replace(speakers, of_article=speakers.of_article[rows]),
+                part.weights,
+                overall,
+            )
+            yield (
+                period,
+                (wording, Contexts(own, offsets(lengths[rows]), counts, contexts.vectors), part, words),
+            )
 
     measured, gaps = {}, np.empty((len(words), len(calendar), 3))
     with progress("Comparing periods", len(calendar)) as advance:
@@ -77,7 +85,10 @@ def _one_period(
             usage.rows, units.of_article[articles], design.weights[articles], len(units)
         )
         in_b = units.in_b[present]
-        if min(np.bincount(in_b, sizes, 2)) < MIN_ARTICLES or min(np.bincount(in_b, minlength=2)) < MIN_GROUPS:
+        if (
+            min(np.bincount(in_b, sizes, 2)) < MIN_ARTICLES
+            or min(np.bincount(in_b, minlength=2)) < MIN_GROUPS
+        ):
             return (np.nan,) * 3
         centred = centre(units.weights(totals, sizes)[:, None], means[:, None], units.partners_among(present))
         return effect_of_contrast(contrast(centred, in_b), no_direction, np.ones(len(present), np.int64))[:3]

@@ -20,7 +20,8 @@ table(
     takes_turns=(BOOL, "Whether the groups follow one another, so that none could be compared with itself."),
     controls=(TEXT, "What was held equal, with commas between."),
     controls_note=(TEXT, "Why topic was not held equal."),
-    undated=(INT, "Articles left out, since their dates are missing, too vague or far from all others."), repeated_share=DOUBLE,
+    undated=(INT, "Articles left out, since their dates are missing, too vague or far from all others."),
+    repeated_share=DOUBLE,
     rise=(DOUBLE, "For two subcorpora: how much a straight line through `polarization` rises from first to last."),
     rise_low=LOW, rise_high=HIGH,
 )  # fmt: skip
