@@ -99,6 +99,13 @@ def test_a_command_killed_before_its_commit_leaves_no_trace_and_can_be_repeated(
     assert contents(compared) != before
 
 
+def test_commands_killed_at_random_moments_leave_the_warehouse_whole(compared):
+    script = Path(__file__).parents[2] / "benchmarks" / "kill.py"
+    arguments = [compared.path, "--kills", "2", "--only", "load,sql,compact"]
+    done = subprocess.run([sys.executable, script, *arguments], capture_output=True, text=True)
+    assert done.stdout.count(" 0 DAMAGED") == 3, done.stdout + done.stderr
+
+
 def test_a_command_killed_after_its_commit_keeps_its_whole_result(loaded, start):
     kill(start(*WRITERS["drop"], pause="after:commit"))
     assert Path("lexhouse.duckdb.wal").exists()
