@@ -40,12 +40,19 @@ def hits(
     return f"unchecked_hits({', '.join('null' if each is None else literal(each) for each in arguments)})"
 
 
-def note_unknown_words(session: Session, query: str, unit: str = "form") -> None:
-    """Explain a query without hits: name its words that the corpus lacks, with the nearest that it has."""
+def unknown_words(session: Session, query: str, unit: str = "form") -> list[str]:
+    """To explain a query without hits: a sentence for each word that the corpus lacks, with the nearest that it has."""
     known = "select distinct word from form_words(?) order by jaro_winkler_similarity(word, ?) desc limit 30"
-    for word in session.value("select min(_terms) from query_terms(?)", query) or ():
-        if "*" not in word and word not in (near := session.column(known, unit, word)):
-            note(str(unknown("word", word, near)))
+    return [
+        str(unknown("word", word, near))
+        for word in session.value("select min(_terms) from query_terms(?)", query) or ()
+        if "*" not in word and word not in (near := session.column(known, unit, word))
+    ]
+
+
+def note_unknown_words(session: Session, query: str, unit: str = "form") -> None:
+    for sentence in unknown_words(session, query, unit):
+        note(sentence)
 
 
 def kwic(
