@@ -13,10 +13,6 @@ CANDIDATES = "Shifts and hotspots are candidates, not findings: random halves of
 STALE = "STALE: the inputs have changed since this comparison was made. Redo it with --replace."
 CAFAGNA = "Cafagna, De Mattei and Nissim (2019)"
 KRCMAR = "Krčmář, Konopík and Ježek (2011)"
-TITLES = {
-    CAFAGNA: "Embeddings Shifts as Proxies for Different Word Use in Italian Newspapers",
-    KRCMAR: "Exploration of Semantic Spaces Obtained from Czech Corpora",
-}
 OUTDATED = "An earlier method made this comparison, and its findings may not survive a placebo. Redo it with --replace."
 FEW_WORDS, OWN_NAMES_SHOWN = 200, 6
 
@@ -46,13 +42,6 @@ def software(session: Session, run_id: int) -> str:
 def joined(items: list[str]) -> str:
     """a, b and c."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def references(paragraphs: list[str]) -> list[tuple[str, str]]:
-    """The authors and titles of the replicated studies that the paragraphs cite."""
-    return [
-        (authors, title) for authors, title in TITLES.items() if any(authors in each for each in paragraphs)
-    ]
 
 
 def units(comparison: Comparison) -> str:

@@ -1,18 +1,21 @@
 """The context test: for every word, whether its contexts differ between two sides. See docs/methods.md."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.stats import false_discovery_control
+from threadpoolctl import threadpool_limits
 
+from lexhouse.analysis.contexts.adjacent import adjacent_rows, adjacent_vectors
 from lexhouse.analysis.contexts.effects import Effect, effect_of_contrast
 from lexhouse.analysis.contexts.two_sample import p_values, two_sample
 from lexhouse.analysis.design.contexts import Contexts, Usage, unit_means
 from lexhouse.analysis.design.contrast import Centred, centre, contrast
-from lexhouse.analysis.design.relabelling import PooledNull, relabellings, statistics
+from lexhouse.analysis.design.relabelling import PooledNull, relabellings, standardised, statistics
 from lexhouse.analysis.design.sample import Prepared
 from lexhouse.analysis.design.table import Design
 from lexhouse.analysis.design.units import Units, units_of
@@ -42,6 +45,17 @@ def compare_contexts(
     if is_grouped := design.groups is not None:
         whitening = _whitening(contexts, design, units, np.flatnonzero(is_candidate))
         labels = relabellings(units, len(words), prepared.seed)
+        with threadpool_limits(1):
+            adjacent = adjacent_vectors(prepared.pooled.vectors, text.counts)
+
+    def relabelled_z(usage: Usage, present: NDArray[np.int64], centred: Centred) -> float:
+        """The whitened window and the adjacent words are standardised apart, and count alike."""
+        window = replace(centred, scores=(centred.scores[:, 0] @ whitening)[:, None])
+        beside = _centred(replace(usage, rows=adjacent_rows(usage, contexts, adjacent)), design, units)[1]
+        (one, is_valid), (other, _) = (statistics(each, labels[present]) for each in (window, beside))
+        return float(
+            null.standardise(standardised(one, is_valid) + standardised(other, is_valid), is_valid)[0]
+        )
 
     def test(usage: Usage) -> tuple[tuple[Any, ...], Any] | None:
         articles_b = int(np.count_nonzero(design.in_b[usage.articles]))
@@ -53,8 +67,7 @@ def compare_contexts(
             return None
         effect = effect_of_contrast(contrast(centred, in_b), general, 1 + (centred.partner >= 0))
         if is_grouped:
-            centred.scores = (centred.scores[:, 0] @ whitening)[:, None]
-            z, skewness = null.standardise(*statistics(centred, labels[present]))[0], np.nan
+            z, skewness = relabelled_z(usage, present, centred), np.nan
         else:
             z, skewness = two_sample(centred.scores[np.argsort(in_b, kind="stable"), 0], groups_a)[1:]
         return (usage.word, articles_a, articles_b, groups_a, groups_b, *effect, z, skewness), describe(usage)

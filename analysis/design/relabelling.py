@@ -33,13 +33,11 @@ class PooledNull:
 
         Only the relabellings under which the item would have been tested are valid.
         """
-        n = np.maximum(is_valid[1:].sum(0), 1)
-        deviations = statistics - (statistics[1:] * is_valid[1:]).sum(0) / n
-        z = deviations / np.sqrt(np.maximum((deviations[1:] ** 2 * is_valid[1:]).sum(0) / n, 1e-6))
+        z = standardised(statistics, is_valid)
         counts = np.bincount(self._bin(z[1:][is_valid[1:]]))
         with self._lock:
             self._counts[: len(counts)] += counts
-        return np.where(n < FEWEST // 25, 0, z[0]).astype(float)
+        return np.where(is_valid[1:].sum(0) < FEWEST // 25, 0, z[0]).astype(float)
 
     def p_values(self, z: NDArray[np.float64]) -> NDArray[np.float64]:
         """The count that reaches z is small where it matters, so we take its upper 99.9% Poisson limit."""
@@ -49,6 +47,13 @@ class PooledNull:
     @staticmethod
     def _bin(z: NDArray[Any]) -> Any:
         return ((z.clip(LOWEST, HIGHEST) - LOWEST) / STEP).astype(np.int64)
+
+
+def standardised(statistics: NDArray[Any], is_valid: NDArray[np.bool_]) -> NDArray[Any]:
+    """Each column less its mean over the valid relabellings, over its standard deviation there."""
+    shares = is_valid[1:] / np.maximum(is_valid[1:].sum(0), 1).astype(np.float32)
+    deviations = statistics - np.einsum("ri,ri->i", statistics[1:], shares)
+    return deviations / np.sqrt(np.einsum("ri,ri,ri->i", deviations[1:], deviations[1:], shares) + 1e-6)
 
 
 def relabellings(units: Units, items: int, seed: int) -> NDArray[np.float32]:
