@@ -84,7 +84,8 @@ def _context_test(comparison: Comparison) -> str:
     is_current = comparison.method_version > 1
     relabelled = (
         "The statistic was the squared length of the weighted difference, after whitening by the covariance between "
-        "groups, over its expected value by chance, plus the same for the two adjacent words. We dealt whole groups to the sides at least 500 times, "
+        "groups, over its expected value by chance, plus the same for the two adjacent words. "
+        "We dealt whole groups to the sides at least 500 times, "
         "standardised each word's statistic over these relabellings (z), and took p from all words' relabelled "
         "statistics together (Storey and Tibshirani 2003)."
     )

@@ -46,3 +46,16 @@ def test_a_bare_year_never_aligns_as_the_first_of_january(empty):
         [0, 0, 1],
         [0, 1, 0],
     ]
+
+
+def test_headlines_that_share_a_word_or_two_pair_only_if_a_threshold_is_given(empty):
+    titles = {"a": ["Mayor opens harbour bridge", "Storm floods northern valley"]}
+    titles["b"] = ["Mayor opens new harbour bridge", "Storm delays cup final"]
+    rows = [
+        {"source": side, "date": "2020-01-01", "title": title}
+        for side, own in titles.items()
+        for title in own
+    ]
+    empty.load(write_jsonl("t.jsonl", rows), lang="en")
+    assert empty.align("a", "b")["kept"].tolist() == [1, 1]
+    assert empty.align("a", "b", name="loose", threshold=0.15)["kept"].tolist() == [2, 2]

@@ -61,8 +61,9 @@ def test_an_update_follows_the_vocabulary_rules(engine):
     a = ["both", "old", "once", "split"] * 2 + ["both", "old", "once"] * 20
     b = ["both", "new"] * 20 + ["once", "both", "split", "split"]
     settings = SkipGram(engine=engine, dimensions=8, sample=0)
-    before, after = shifts.train_and_update(text_of([a, b]), np.array([False, True]), settings, 5)
-    table = shifts.shifts(before, after).set_index("word")
+    text, sides = text_of([a, b]), np.eye(2, dtype=bool)
+    before, after = shifts.train_and_update(text, *sides, settings, 5)
+    table = shifts.shifts(before, after, shifts.counts(text, *sides)).set_index("word")
     assert table["status"].to_dict() == {"both": "both", "once": "both", "old": "only_a", "new": "only_b"}
     assert table["shift"].isna().to_dict() == {"both": False, "once": False, "old": True, "new": True}
     old, both = before.words.index("old"), before.words.index("both")
