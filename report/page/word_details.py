@@ -1,6 +1,5 @@
 """The evidence on single words: what each side has near the word, and its lines."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -54,7 +53,7 @@ def read_details(
     """Of `words`, as the comparison or trend spells them."""
     if isinstance(result, Comparison):
         details, hook = _in_comparison(session, result, words), "about_word"
-        _add_evidence(session, result, {word: details[word] for word in with_evidence})
+        _add_evidence(session, result, [details[word] for word in with_evidence])
     else:
         details, hook = _in_trend(session, result, words), "about_word_in_trend"
     for word in with_sections:
@@ -101,34 +100,38 @@ def _in_comparison(session: Session, comparison: Comparison, words: Sequence[str
     return details
 
 
-def _add_evidence(session: Session, comparison: Comparison, details: dict[str, Detail]) -> None:
-    name, words = comparison.name, [word for word, detail in details.items() if detail.usage]
+def _add_evidence(session: Session, comparison: Comparison, details: list[Detail]) -> None:
+    """A word that was not tested has no collocates or typical lines, so it gets some lines at random."""
+    if tested := {each.word: each.usage for each in details if each.is_tested}:
+        _add_tested(session, comparison, tested)
+    for detail in details:
+        detail.has_evidence = True
+        if detail.usage and not detail.is_tested:
+            for line in session.records(*any_lines(comparison, detail.word)):
+                detail.usage[line["side"]].lines.append(line)
+        for line in detail.lines:
+            line["left_context"] = line["left_context"][-CONTEXT_LETTERS:]
+            line["right_context"] = line["right_context"][:CONTEXT_LETTERS]
+
+
+def _add_tested(session: Session, comparison: Comparison, usage: dict[str, dict[str, Usage]]) -> None:
     for word, side, *collocate in session.rows(
         """select word, side, collocate, articles_a, articles_b from distinctive_collocates
            where comparison = ? and word in (select unnest(?::varchar[])) order by word, side, rank""",
-        name,
-        words,
+        comparison.name,
+        list(usage),
     ):
-        details[word].usage[side].collocates.append(tuple(collocate))
+        usage[word][side].collocates.append(tuple(collocate))
     for side, space in zip("ab", (comparison.space_before, comparison.space_after), strict=True):
-        for word, near in (_nearest_words(session, space, words) if space and words else {}).items():
-            details[word].usage[side].neighbors = near
-    lines = defaultdict(list)
+        for word, near in (_nearest_words(session, space, list(usage)) if space else {}).items():
+            usage[word][side].neighbors = near
     for line in session.records(
         """select l.*, p.position from typical_lines($1, $2::varchar[]) l
            join typical_places p using (word, side, rank) where p.comparison = $1 order by word, side, rank""",
-        name,
-        words,
+        comparison.name,
+        list(usage),
     ):
-        lines[line.pop("word")].append(line)
-    for word in words:
-        for line in lines[word] or session.records(*any_lines(comparison, word)):
-            left, right = line["left_context"][-CONTEXT_LETTERS:], line["right_context"][:CONTEXT_LETTERS]
-            details[word].usage[line["side"]].lines.append(
-                line | {"left_context": left, "right_context": right}
-            )
-    for detail in details.values():
-        detail.has_evidence = True
+        usage[line["word"]][line["side"]].lines.append(line)
 
 
 def _nearest_words(session: Session, name: str, words: list[str]) -> dict[str, list[tuple[str, float]]]:

@@ -86,16 +86,21 @@ def _keyed(sort: str) -> str:
     edge, step = ("first_word", "-") if sort == "left" else ("last_word", "+")
     # Each word's place in the alphabet is one digit of the key, in base 2^32.
     return f"""
-        with alphabet as (
-            select form_id, dense_rank() over (order by strip_accents(word), word)::hugeint as place from forms
-        ),
-        wanted as (
+        with wanted as (
             select article_id, position, distance, ({edge} {step} distance)::integer as word_position
             from (select *, unnest(range(1, {SORTED_WORDS + 1})) as distance from drawn)
         ),
+        nearby as (from tokens semi join drawn using (article_id) offset 0),
+        near as materialized (
+            select article_id, w.position, distance, form_id from wanted w join nearby using (article_id, word_position)
+        ),
+        alphabet as (
+            select form_id, dense_rank() over (order by strip_accents(word), word)::hugeint as place
+            from forms semi join near using (form_id)
+        ),
         keys as (
-            select article_id, w.position, sum(place << (32 * ({SORTED_WORDS} - distance))) as key
-            from wanted w join tokens using (article_id, word_position) join alphabet using (form_id) group by all
+            select article_id, position, sum(place << (32 * ({SORTED_WORDS} - distance))) as key
+            from near join alphabet using (form_id) group by all
         )
         select drawn.*, coalesce(key, 0) as key from drawn left join keys using (article_id, position)"""
 
