@@ -86,11 +86,13 @@ def layout(
     ]
     widths = [min(max(map(_width, set(column))), 2000) for column in texts]
     room = screen_width()
+    # A line's contexts are what it is read for, so they may stay four times as wide as other text.
+    shares = [4 if name.endswith("_context") else 2 if name == "keyword" else 1 for name in header]
     while room and sum(widths) + 2 * (len(widths) - 1) > room:
-        widest = max(range(len(widths)), key=lambda at: 0 if is_number[at] else widths[at])
-        if widths[widest] <= 12 or is_number[widest]:
+        can_shrink = [at for at, width in enumerate(widths) if width > 12 and not is_number[at]]
+        if not can_shrink:
             break
-        widths[widest] -= 1
+        widths[max(can_shrink, key=lambda at: widths[at] / shares[at])] -= 1
     fitted = [
         map(cache(partial(_fit, width, number or name in to_right, bool(room))), column)
         for name, column, width, number in zip(header, texts, widths, is_number, strict=True)

@@ -129,10 +129,16 @@ def _summary(session: Session, scheme: str) -> dict[str, Any]:
     scores = agreement(session, scheme) if rows else None
     return {
         "tally": Listing(["code", *(f"by {each}" for each in coders)], tally),
-        "agreement": None if scores is None else agreement_listing(scores),
+        "agreement": None if scores is None else _upright(agreement_listing(scores)),
         "notes": [] if scores is None else why_no_alpha(scores) or [ABOUT_ALPHA],
         "lost": session.value("select count(*) from codes where scheme = ? and article_id is null", scheme),
     }
+
+
+def _upright(scores: Listing) -> Listing:
+    """One scheme's row as a column, which fits a phone."""
+    names = [name.replace("_", " ") for name in scores.columns]
+    return Listing(["measure", "value"], list(zip(names, scores.rows[0], strict=True))[1:])
 
 
 def _coded_lines(session: Session, scheme: str) -> dict[str, Any]:

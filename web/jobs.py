@@ -12,7 +12,7 @@ from threading import Thread
 from typing import Any
 
 from lexhouse.errors import LexhouseError
-from lexhouse.runtime.resources import Limits
+from lexhouse.runtime.resources import Limits, limited
 from lexhouse.verbs.descriptions import Parameter
 
 
@@ -27,7 +27,7 @@ class Job:
         self.name: str | None = None
         self.notes: list[str] = []
         options = {parameter.name: value for parameter, value in chosen}
-        task = [str(path), sides, options, limits.threads, f"{limits.memory >> 20}MiB"]
+        task = [str(path), sides, options, limits.threads, limits.memory]
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-X", "utf8", "-m", __name__],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace",
@@ -78,11 +78,10 @@ def _work() -> None:
         print(_EVENT + json.dumps(event), flush=True)
 
     path, sides, options, threads, memory = json.load(sys.stdin)
-    warehouse = Warehouse(
-        path, threads=threads, memory=memory, progress=lambda step, share: tell(step=step, share=share)
-    )
+    warehouse = Warehouse(path, progress=lambda step, share: tell(step=step, share=share))
     try:
-        tell(name=warehouse.compare(*sides, **options).attrs["name"])
+        with limited(threads, memory):  # as options, they would be settings that the command lacks
+            tell(name=warehouse.compare(*sides, **options).attrs["name"])
     except LexhouseError as error:
         note(str(error))
 

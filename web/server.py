@@ -6,12 +6,12 @@ import socket
 import webbrowser
 from html import escape
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Thread
 
 from waitress import create_server
 
 from lexhouse.errors import LexhouseError
+from lexhouse.runtime.atomic import scratch_folder
 from lexhouse.warehouse.database import Database
 from lexhouse.web.app import create_app
 from lexhouse.web.gate import LOOPBACK, Gate
@@ -36,9 +36,9 @@ def serve(database: Database, port: int | None, open_browser: bool) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     gc.set_threshold(COLLECT_AFTER)
     try:
-        with TemporaryDirectory(prefix="lexhouse-") as folder:
+        with scratch_folder() as folder:
             if open_browser:
-                Thread(target=_open, args=(address, Path(folder)), daemon=True).start()
+                Thread(target=_open, args=(address, folder), daemon=True).start()
             server.run()
     finally:
         server.close()

@@ -5,7 +5,7 @@ from typing import Any
 
 from lexhouse.report import sentences
 from lexhouse.report.page import corpus, word_list
-from lexhouse.report.page.rendering import slug
+from lexhouse.report.page.rendering import STALE, slug
 from lexhouse.report.page.word_list import WordList
 from lexhouse.report.sections import Reference, Section, gather
 from lexhouse.report.sections.references import cited_in
@@ -28,6 +28,7 @@ class Page:
     result: Result | None = None
     sides: list[dict[str, Any]] = field(default_factory=list)
     words: WordList | None = None
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def references(self) -> list[Reference]:
@@ -45,17 +46,19 @@ class Page:
 
 def of_comparison(session: Session, comparison: Comparison) -> Page:
     origins = corpus.origins(session, comparison.run_id, [comparison.a, comparison.b])
-    used = [line for line in sentences.what_was_used(session, comparison) if line != sentences.STALE]
+    used = sentences.what_was_used(session, comparison)
+    warnings = [line for line in used if line in (sentences.STALE, sentences.OUTDATED)]
     return Page(
         f"{comparison.a} and {comparison.b}",
         sentences.verdict(session, comparison),
         _about_articles(session, comparison),
-        [*used, sentences.CAVEAT],
+        [*(line for line in used if line not in warnings), sentences.CAVEAT],
         gather("sections", session, comparison),
         gather("methods", session, comparison),
         comparison,
         [side | {"origin": origins.get(side["side"])} for side in sentences.sides(session, comparison)],
         word_list.of_comparison(session, comparison),
+        warnings,
     )
 
 
@@ -70,6 +73,7 @@ def of_trend(session: Session, trend: Result) -> Page:
         gather("trend_methods", session, trend),
         trend,
         words=word_list.of_trend(session, trend),
+        warnings=[STALE] if trend.is_stale else [],
     )
 
 

@@ -11,7 +11,8 @@ from lexhouse.warehouse.session import Session
 
 NAMED = 3  # sources or files; more are only counted
 _EXTENT = f"""count(*) as articles, list(distinct source order by source) as sources, min({DATE_TEXT}) as first,
-              max({DATE_TEXT}) as last, count(*) - count(published) as undated"""
+              max({DATE_TEXT}) as last, count(*) - count(published) as undated,
+              quantile_disc(year(published), [0, 0.005, 0.995, 1]) as years"""
 
 
 def about_corpus(session: Session) -> str:
@@ -53,8 +54,12 @@ def conditions(session: Session, names: list[str | None]) -> list[str]:
 def _origin(extent: dict[str, Any], named: Sequence[str] = ()) -> str:
     first, last, undated = extent["first"], extent["last"], extent["undated"]
     dates = "undated" if first is None else f"dated {first}" if first == last else f"dated {first} to {last}"
-    if first and undated:
-        dates += f" ({undated:,} undated)"
+    remarks = [f"{undated:,} undated"] if first and undated else []
+    earliest, low, high, latest = extent["years"] or (0, 0, 0, 0)
+    if latest - earliest > 2 * (high - low + 1):  # a few stray dates would give a false picture
+        remarks.insert(0, f"99% in {low}" + (f" to {high}" if high > low else ""))
+    if remarks:
+        dates += f" ({'; '.join(remarks)})"
     sources = extent["sources"]
     if len(sources) == 1 and sources[0] in named:
         return dates

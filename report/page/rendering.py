@@ -11,7 +11,6 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from lexhouse.report import sentences
 from lexhouse.report.sections import Picture
 from lexhouse.runtime.messages import counted, is_q, number_text, q_text
 from lexhouse.warehouse.session import Listing
@@ -19,6 +18,7 @@ from lexhouse.warehouse.session import Listing
 WORD_COLUMNS = ("word", "word_a", "word_b")
 LINE_COLUMNS = ("left_context", "keyword", "right_context")
 _CITED_COLUMNS = ("article_id", "position", "length", "source", "published", "title", "rank")
+STALE = "STALE: the inputs have changed since this was made."
 MAX_ROWS = 1000  # of a section's table on the page; its download has all
 
 
@@ -67,7 +67,7 @@ def prepare(jinja: Environment) -> None:
         "after_keyword": _after_keyword,
     }
     jinja.tests["lines"] = lambda listing: set(LINE_COLUMNS) <= set(listing.columns)
-    jinja.globals |= {"sentences": sentences, "WORD_COLUMNS": WORD_COLUMNS, "MAX_ROWS": MAX_ROWS}
+    jinja.globals |= {"STALE": STALE, "WORD_COLUMNS": WORD_COLUMNS, "MAX_ROWS": MAX_ROWS}
 
 
 def cell(value: Any, heading: str = "") -> str:

@@ -66,7 +66,7 @@ def _shown(word: dict[str, Any], name: str) -> str:
     if name == "phrase":
         is_found = word["phrase"] and word["group"] not in ("none", "leading")
         return f"{word['phrase']}\xa0({word['phrase_side'].upper()})" if is_found else ""
-    if name == "score" and word[name] is not None:
+    if name in ("score", "z") and word[name] is not None:
         return f"{word[name]:z.1f}".replace("-", "−")
     return cell(word[name], name)
 

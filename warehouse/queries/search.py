@@ -8,7 +8,7 @@ from lexhouse.warehouse.queries.articles import DATE_TEXT
 from lexhouse.warehouse.queries.concordance import hits
 from lexhouse.warehouse.session import Listing, Session, literal
 
-SORTS = {"corpus": "corpus order", "left": "words to the left", "right": "words to the right", "date": "date"}
+SORTS = {"corpus": "article", "left": "left words", "right": "right words", "date": "date"}
 PERIODS = ("decade", "year", "quarter", "month")
 SORTED_WORDS, WIDTH = 3, 14
 

@@ -14,10 +14,10 @@ async function reloadOnceFree() {
 
 // Two versions that stand side by side scroll by themselves, each to its own hit.
 function showHits() {
-  const hits = [...document.querySelectorAll(".text")].map((text) => [text, text.querySelector("mark")]);
+  const hits = [...document.querySelectorAll(".paragraphs")].map((text) => [text, text.querySelector("mark")]);
   for (const [text, hit] of hits.filter(([, hit]) => hit)) {
     if (text.scrollHeight > text.clientHeight) text.scrollTop = hit.offsetTop - text.clientHeight / 2;
-    else if (text.id === "version-1" && !location.hash) hit.scrollIntoView({ block: "center" });
+    else if (text.closest("#version-1") && !location.hash) hit.scrollIntoView({ block: "center" });
   }
 }
 
