@@ -35,7 +35,7 @@ class BrowsingVerbs(Verbs):
 
         with self._database() as database:
             database._patience = PATIENCE
-            with suppress(Busy), database.read():  # refuses what is no warehouse
+            with suppress(Busy), database.read(quick=True):  # refuses what is no warehouse
                 pass
             serve(database, port, open_browser=not no_browser)
 

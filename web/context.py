@@ -26,7 +26,10 @@ _drawing = Lock()  # matplotlib's style is global
 @contextmanager
 def opened(to_write: bool = False) -> Iterator[Session]:
     database, limits = current_app.config["DATABASE"], current_app.config["LIMITS"]
-    with limited(limits.threads, limits.memory), database.write() if to_write else database.read() as session:
+    with (
+        limited(limits.threads, limits.memory),
+        database.write() if to_write else database.read(quick=True) as session,
+    ):
         yield session
 
 

@@ -18,7 +18,7 @@ def test_a_narrow_screen_cuts_contexts_at_their_far_ends_and_never_numbers(monke
     monkeypatch.setattr(table, "screen_width", lambda: 45)
     row = ("one two three four five", 123456789012345, "six seven eight nine ten")
     assert (
-        table.layout(["left_context", "n", "right"], [row])[2]
+        table.layout(["left_context", "n", "right_context"], [row])[2]
         == "…ee four five  123456789012345  six seven ei…"
     )
 

@@ -97,6 +97,12 @@ def test_codes_stay_on_their_words_through_compact_a_drop_and_reloads(two):
     assert corrected(STORY["text"] + " " + STORY["text"]) == [("river", None)]
 
 
+def test_codes_follow_their_words_when_sql_edits_the_text(two):
+    two.codes_import(sheet(f"article_id,position,code\n1,{BANK},river\n"))
+    two.sql("update articles set text = 'At last. ' || text where article_id = 1", write=True)
+    assert coded_words(two) == [("river", "bank")]
+
+
 def test_alpha_is_that_of_krippendorffs_worked_example(two):
     """Krippendorff (2011), example C: four coders, twelve units and missing values give 0.743."""
     table = {"A": "123321412...", "B": "1233224125.3", "C": ".3332342251.", "D": "12332441251."}

@@ -17,11 +17,11 @@ def hostile_file(tmp_path_factory):
     rows[60] |= {key: rows[0][key] for key in ("title", "date")} | {
         "text": rows[0]["text"][:400] + rows[60]["text"]
     }
-    for at, row in enumerate(rows):
+    for row in rows:
         for plain, odd in zip(TOPICS[2], SPELLINGS, strict=False):
             row["text"] = row["text"].replace(f" {plain} ", f" {odd} ")
         row["source"] = row["source"].replace("south", "<b>south</b>")
-        row["title"] += f" {MARKUP}" * (at % 2)
+        row["title"] += f" {MARKUP}"
         row["url"] = "javascript:x=1"
     rows[0]["text"] += f"\n\nTwo aliens {MARKUP} landed.\n\nSubscribe to our letter"
     wh = lexhouse.open(folder / "hostile.duckdb")
