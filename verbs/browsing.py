@@ -34,7 +34,7 @@ class BrowsingVerbs(Verbs):
         from lexhouse.web.server import serve
 
         with self._database() as database:
-            database._patience = PATIENCE
+            database.patience = PATIENCE
             with suppress(Busy), database.read(quick=True):  # refuses what is no warehouse
                 pass
             serve(database, port, open_browser=not no_browser)

@@ -74,7 +74,7 @@ def _verdict(rows: list[dict[str, Any]]) -> str:
     if not _can_rank(rows):
         return f"The {len(rows)} spaces share only {pairs} that can be scored, which cannot tell them apart."
     best = f"Of {len(rows)} spaces, {first['space']} agrees best with human judgement, at {score}."
-    tied = [row["space"] for row in rows if row["is_tied"] and not row["is_best"]]
+    tied = [row["space"] for row in rows[1:] if row["is_tied"] or row["is_best"]]
     if not tied:
         return f"{best} It is ahead of every other by more than chance."
     return (
@@ -114,9 +114,10 @@ def _method(session: Session, evaluation: Evaluation) -> str:
         "select max(pairs), min(omitted) from evaluations where run_id = ?", evaluation.run_id
     )[0]
     is_several, built = len(spaces) > 1, joined([METHODS.get(each, each) for each in sorted(used)])
+    whose = "the original" if evaluation.test == "rg-cs" else "its"
     said = [
         f"We scored {counted(len(spaces), 'semantic space')} by the Pearson correlation of cosines with the "
-        f"human scores of {evaluation.test}, on the {pairs} of its {pairs + omitted} pairs that "
+        f"human scores of {evaluation.test}, on the {pairs} of {whose} {pairs + omitted} pairs that "
         f"{'every' if is_several else 'the'} space covered, using "
         f"{software(session, evaluation.run_id)}.",
         f"The {'spaces were' if is_several else 'space was'} built with {built}.",

@@ -7,7 +7,7 @@ from corpora import TOPICS, two_sources, write_jsonl
 
 import lexhouse
 
-MARKUP = "</script><img src=x onerror=x=1>"
+MARKUP = '</script x><img/src="x"/onerror="x=1">'  # a browser would run it, and the loader leaves it in
 SPELLINGS = ["páni", "paní", "justice", "ice", "constructor"]
 
 

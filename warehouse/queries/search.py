@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from lexhouse.errors import LexhouseError
 from lexhouse.warehouse import subcorpora
 from lexhouse.warehouse.queries.articles import DATE_TEXT
-from lexhouse.warehouse.queries.concordance import hits
+from lexhouse.warehouse.queries.concordance import drawn, hits
 from lexhouse.warehouse.session import Listing, Session, literal
 
 SORTS = {"corpus": "article", "left": "left words", "right": "right words", "date": "date"}
@@ -50,9 +50,8 @@ class Concordance:
         """`size` lines from the `first`, counted from 0. A sample has the lines of `kwic` with that seed."""
         if sort not in SORTS:
             raise LexhouseError(f'Lines are sorted by one of {", ".join(SORTS)}, not "{sort}".')
-        drawn = f"order by hash(article_id, position, {int(seed)}) limit {int(sample)}" if sample else ""
         return self._session.listing(
-            f"""with drawn as (from found {drawn}),
+            f"""with drawn as (from found {drawn(sample, seed)}),
                 keyed as ({_keyed(sort)}),
                 shown as (select article_id, position, length, key from keyed order by key, 1, 2 limit ? offset ?)
                 select article_id, position, source, {DATE_TEXT} as date, title, external_id,

@@ -131,7 +131,7 @@ async function followAddress() {
     if (top < 0 || top > innerHeight - 200) byId("view").scrollIntoView();
   } else if (wasReading && ["", "#words"].includes(location.hash)) {
     scrollTo(0, state.scroll);
-    (document.querySelector("#table .chosen a") ?? byId("search")).focus({ preventScroll: true });
+    (document.querySelector("#table .chosen a") ?? byId("search")).focus();
   } else if (wasReading) byId(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
   if (!asked && (!state.chosen || !location.hash)) await show(inGroup(tabs[0][0])[0].word);
 }
