@@ -50,10 +50,15 @@ class PooledNull:
 
 
 def standardised(statistics: NDArray[Any], is_valid: NDArray[np.bool_]) -> NDArray[Any]:
-    """Each column less its mean over the valid relabellings, over its standard deviation there."""
-    shares = is_valid[1:] / np.maximum(is_valid[1:].sum(0), 1).astype(np.float32)
-    deviations = statistics - np.einsum("ri,ri->i", statistics[1:], shares)
-    return deviations / np.sqrt(np.einsum("ri,ri,ri->i", deviations[1:], deviations[1:], shares) + 1e-6)
+    """Each statistic less its item's mean over the n valid relabellings, over their standard deviation.
+
+    The real one has no part in those, so each of the others is taken out of them too: z becomes z / √(1 − z² / n).
+    """
+    n = np.maximum(is_valid[1:].sum(0), 1).astype(np.float32)
+    deviations = statistics - np.einsum("ri,ri->i", statistics[1:], shares := is_valid[1:] / n)
+    z = deviations / np.sqrt(np.einsum("ri,ri,ri->i", deviations[1:], deviations[1:], shares) + 1e-6)
+    z[1:] /= np.sqrt(np.maximum(1 - z[1:] ** 2 / n, 0.01))
+    return z
 
 
 def relabellings(units: Units, items: int, seed: int) -> NDArray[np.float32]:

@@ -35,4 +35,6 @@ with kinds as (
 samples as (select unnest(sample) from kinds)
 select k.source, k.rule, k.pattern, k.occurrences, k.articles, k.tokens, c.keyword as example
 from kinds k
-join concordance('samples', 0) c on c.article_id = k.sample.article_id and c.position = k.sample.position;
+join concordance('samples', 0) c on c.article_id = k.sample.article_id and c.position = k.sample.position
+union all  -- these are learned by each comparison, and have no spans
+select source, 'own name', word, null, max(articles), null, word from own_names group by source, word;

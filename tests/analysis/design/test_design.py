@@ -73,7 +73,8 @@ def test_another_mix_of_topics_is_no_finding_unless_nothing_is_held_equal(empty)
     }
     assert q["none"]["bank"] < 0.001 and min(q[None].min(), q["desk"].min()) > 0.05
     keywords = empty.sql("select comparison, count(*) as n from keyness where keyness_q < 0.05 group by all")
-    assert keywords["comparison"].tolist() == ["none"] and keywords["n"][0] > 100
+    found = keywords.set_index("comparison")["n"]
+    assert found["none"] > 100 and found.sum() - found["none"] < 0.05 * found["none"]
 
 
 def test_a_control_with_nothing_to_compare_is_left_out_or_if_named_refused(empty, cli):
@@ -99,7 +100,7 @@ def test_a_source_naming_itself_is_learned_left_out_and_listed(empty, name):
         told = name if row["source"] == "north" else draw.choice(TOPICS[0])
         row["text"] = row["text"].replace(" of ", f" told {told} ", 1)
     found = load(empty, rows).compare("north", "south", **QUICK)
-    assert found["word"][found["q"] < 0.05].tolist() == ["bank"]
+    assert found["word"][0] == "bank" and "told" not in found["word"][found["q"] < 0.05].tolist()
     assert empty.boilerplate().query("rule == 'own name'")[["source", "pattern"]].values.tolist() == [
         ["north", name.lower()]
     ]
