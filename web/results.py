@@ -72,8 +72,11 @@ def _other_results(stored: list[Result]) -> list[tuple[Result, str | None]]:
                 return url_for(f"results.{pages[parent].kind.name}", name=pages[parent].name)
         return None if result.kind.name in ("space", "alignment") else url_for("results.others")
 
-    listed = [each for each in stored if each.run_id not in pages and not each.kind.is_shared]
-    return [(each, address(each)) for each in reversed(listed) if each.command not in ("compare", "trend")]
+    def is_listed(result: Result) -> bool:
+        is_by_product = result.command in ("compare", "trend") and result.kind.name != "study"
+        return not (is_by_product or result.kind.is_shared)
+
+    return [(each, address(each)) for each in reversed(stored) if is_listed(each)]
 
 
 def _trend(session: Session, name: str | None) -> Result:

@@ -37,7 +37,9 @@ def about_corpus(session: Session) -> str:
 
 
 def origins(session: Session, run_id: int, named: list[str]) -> dict[str | None, str]:
-    """By side, the sources and dates of a result's articles. A lone source among the `named` goes unsaid."""
+    """By side, the sources and dates of a result's articles. A lone source goes unsaid if it is `named` already."""
+    if len(sources := session.column("select distinct source from articles limit 2")) == 1:
+        named = sources
     query = f"""select side, {_EXTENT} from designs join articles using (article_id)
                 where designs.run_id = ? group by side"""
     return {row["side"]: _origin(row, named) for row in session.records(query, run_id)}

@@ -75,6 +75,8 @@ def _verdict(rows: list[dict[str, Any]]) -> str:
         return f"The {len(rows)} spaces share only {pairs} that can be scored, which cannot tell them apart."
     best = f"Of {len(rows)} spaces, {first['space']} agrees best with human judgement, at {score}."
     tied = [row["space"] for row in rows[1:] if row["is_tied"] or row["is_best"]]
+    if len(tied) == len(rows) - 1:
+        return f"The {len(rows)} spaces cannot be told apart. The highest score is that of {first['space']}: {score}."
     if not tied:
         return f"{best} It is ahead of every other by more than chance."
     return (

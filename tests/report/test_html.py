@@ -13,6 +13,7 @@ from lexhouse.analysis.design import contexts, pooled, reprints
 from lexhouse.analysis.evaluation import scoring as evaluation
 from lexhouse.errors import LexhouseError
 from lexhouse.report.page import html
+from lexhouse.report.sections.evaluations import sections
 from lexhouse.runtime.messages import q_text
 from lexhouse.settings import MAX_Q
 from lexhouse.warehouse.database import Database
@@ -217,11 +218,18 @@ def test_evaluations_are_told_apart_and_name_a_best_space_only_on_enough_pairs(l
     scores = loaded.evaluate("near", "wide", test="topics.tsv").query("omitted == 0")
     text = prose(loaded.report())
     assert "Similarity: topics.tsv, near and wide" in text and "Similarity: topics.tsv, wide" in text
-    assert f"{scores['space'].iloc[scores['pearson'].argmax()]} agrees best with human judgement" in text
-    with Database(tmp_path / "lexhouse.duckdb").write() as session:
-        session.execute("update evaluations set pairs = 5")
-    text = prose(loaded.report())
-    assert "share only 5 pairs" in text and "agrees best" not in text
+    assert f"r = {scores['pearson'].max():.2f} on 32 pairs" in text
+
+    def printed(change):
+        with Database(tmp_path / "lexhouse.duckdb").write() as session:
+            session.execute(f"update evaluations set {change}")
+            return next(sections(session, None)).texts[0]
+
+    assert "cannot be told apart" in printed("is_tied = true")
+    assert "wide agrees best" in printed(
+        "is_tied = space = 'wide', is_best = space = 'wide', pearson = (space = 'wide')::int"
+    )
+    assert printed("pairs = 5").startswith("The 2 spaces share only 5 pairs")
 
 
 def test_a_mistake_is_explained_and_leaves_the_file_as_it_was(loaded, tmp_path):

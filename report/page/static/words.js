@@ -18,8 +18,8 @@ const pageTitle = document.title;
 
 const numberIn = (text) => Number(text.replace(/[<,\s]/g, "").replace("−", "-"));
 const columns = data.headings.map((heading, at) => ({
-  heading, at, isNumber: heading !== "word" && words.every((word) => !Number.isNaN(numberIn(word.cells[at]))) && words.some((word) => word.cells[at]),
-}));
+  heading, at, isNumber: heading !== "word" && words.every((word) => !Number.isNaN(numberIn(word.cells[at]))),
+})).filter(({ at }) => words.some((word) => word.cells[at]));
 
 // How well a word answers a query: 0 to 2 for the word itself or a form of it, 3 without accents, 4 and 5 in part.
 function closeness(query) {
@@ -70,9 +70,9 @@ function drawTable() {
   const row = (word) => html("tr", { "data-word": word.word }, columns.map((column) => cell(word, column)));
   byId("table").tBodies[0].replaceChildren(...found.slice(0, state.shown).map(row));
   for (const tab of byId("tabs").children) tab.setAttribute("aria-pressed", !query && tab.dataset.group === state.group);
-  for (const column of columns) {
+  for (const [place, column] of columns.entries()) {
     const direction = column === state.sort?.column ? state.sort.direction : 0;
-    byId("table").tHead.rows[0].cells[column.at].setAttribute("aria-sort", ["descending", "none", "ascending"][direction + 1]);
+    byId("table").tHead.rows[0].cells[place].setAttribute("aria-sort", ["descending", "none", "ascending"][direction + 1]);
   }
   byId("more").hidden = found.length <= state.shown;
   byId("status").textContent = [
