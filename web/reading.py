@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from lexhouse.errors import LexhouseError
 from lexhouse.warehouse.queries import articles, search
+from lexhouse.warehouse.queries.concordance import unknown_words
 from lexhouse.warehouse.queries.search import Concordance, Search
 from lexhouse.warehouse.session import Listing, Session
 from lexhouse.web import coding
@@ -56,7 +57,7 @@ def concordance() -> ResponseReturnValue:
             else:
                 if not isinstance(view, dict):
                     return view
-                hints: list[str] = []
+                hints = [] if found.lines else unknown_words(session, query, asked.unit)
                 content |= view | {"found": found, "hints": hints}
         content |= suggestions(session)
     return render_template("concordance.html", **content), 400 if content["problem"] else 200

@@ -103,6 +103,7 @@ def test_a_words_page_says_whether_it_differs_is_too_rare_or_is_absent(visitor):
     assert "has it 1 time in A and 0 in B. Not tested" in rare and "Two aliens </script x><img" in rare
     assert "It occurs 1 time in A and 0 in B: 1 in boilerplate" in visitor.text("word", word="subscribe")
     assert "It does not occur in north or in <b>south</b>" in visitor.text("word", word="zzyzx")
+    assert 'Did you mean "bank"' in visitor.text("concordance", q="bankk")
     assert len(visitor.table("word", word="bank", table="lines")) == 10
 
 
