@@ -9,8 +9,9 @@ with sides as (
     select distinct unnest(string_split(regexp_replace(query, '[\pZ\p{Cc}\x{200b}]+', ' ', 'g'), ' OR ')) as _side
 ),
 chunks as (
-    select _side, generate_subscripts(_chunks, 1) as _at, unnest(_chunks) as _chunk
-    from (select _side, regexp_extract_all(plain_word(_side), '\S+') as _chunks from sides)
+    select *, regexp_matches(_chunk, '[^\pL\pN*]') as _has_mark
+    from (select _side, generate_subscripts(_chunks, 1) as _at, unnest(_chunks) as _chunk
+          from (select _side, regexp_extract_all(plain_word(_side), '\S+') as _chunks from sides))
 ),
 rules as (
     select distinct f.lang as _lang,
@@ -26,11 +27,11 @@ rules as (
 ),
 marked as (
     select distinct f.lang as _lang, _chunk, true as _is_word
-    from forms f join (select _chunk from chunks where regexp_matches(_chunk, '[^\pL\pN*]')) on f.word = _chunk
+    from forms f join (select _chunk from chunks where _has_mark) on f.word = _chunk
 ),
 pieces as (
     select _side, _lang, _at, _is_word, generate_subscripts(_pieces, 1) as _nth, trim(unnest(_pieces)) as _piece
-    from (select *, case when _is_word then [_chunk]
+    from (select *, case when _is_word or not _has_mark then [_chunk]
                          else regexp_extract_all(regexp_replace(_chunk, _clitic, '\1 \2 \3', 'g'), _token) end as _pieces
           from chunks cross join rules left join marked using (_lang, _chunk))
 )
@@ -81,7 +82,7 @@ where voice = 'all' or (voice = 'quoted') = (s.article_id is not null);
 create macro search_problem(query, subcorpus, unit, voice := 'all') as coalesce(
     case when query is null or regexp_matches(query, '^\s*$|\sOR\s+OR\s|\S\s+OR\s*$|^\s*OR\s+\S')
          then 'Give a word or a phrase to look for, and one on each side of an OR.'
-         when regexp_matches(query, '\pL\|\pL|\pL{3}\.[*+]|\[\w+ ?= ?["'']|\p{Ll}\S*\s+(AND|NOT|NEAR/?\d*)\s')
+         when regexp_matches(query, '\S\|\S|[^\s.]{3}\.[*+]|\[\w+ ?= ?["'']|[a-z]\S*\s+(AND|NOT|NEAR/?\d*)\s')
          then 'The query "' || query || '" is not understood. A query has words, * for any letters, and OR between '
               || 'alternatives. To look for the word "and" or a mark, use lower case, and spaces around the mark.' end,
     subcorpus_problem(subcorpus), choice_problem('unit', unit, ['form', 'lemma']),

@@ -48,7 +48,7 @@ union select _article from subcorpus_articles _s(_name, _article) where contains
 create macro plain_word(typed) as regexp_replace(
     lower(replace(replace(replace(translate(nfc_normalize(typed), '’‐‑' || chr(173), '''--'),
         'ﬁ', 'fi'), 'ﬂ', 'fl'), 'İ', 'i' || chr(775))),
-    '(\pL)σ([^\pL*]|$)', '\1ς\2', 'g');
+    '([ά-ώ])σ([^ά-ώ*]|$)', '\1ς\2', 'g');
 
 -- A macro refuses what it does not understand by ending in `union all select _no, _no::varchar, … from
 -- refusal(problem)`, with `_no` in every column. That adds no row, and raises `problem` unless it is null. A check
