@@ -41,7 +41,7 @@ _KNOWN = label_table(
     }
 )
 _RULE = re.compile(r"\s*_{20,}\s*")
-_FIELD = re.compile(r"([^\W\d](?:[^\W\d]|[ '’/()-]){1,60}?)\s?:(?:\s+|$)")
+_FIELD = re.compile(r"([^\W\d](?:[^\W\d]|[ \xa0'’/()-]){1,60}?)\s?:(?:\s+|$)")
 _ID = re.compile(r"(?im)^[^:\n]{0,25}proquest[^:\n]{0,25}:\s*(\d+)\s*$")
 _NUMBER = re.compile(r"(?i)do[ck]umento? \d+ \w{1,3} (\d{1,7})")
 _NO_TEXT = re.compile(r"(?i)(not|none) available\.?|nicht verfügbar\.?|n[oe]\w* (\w+ )?disponib\w+\.?")
@@ -88,6 +88,10 @@ def _name(block: str) -> str | None:
 def _row(number: int, blocks: list[str]) -> Row:
     """The title, a few fields, the full text, and then all the fields."""
     names = [None, *map(_name, blocks[1:])]
+    unlisted = [at for at, name in enumerate(names) if name and name not in _KNOWN.values()]
+    longest = max(unlisted, key=lambda at: len(blocks[at]), default=None)
+    if "text" not in names and longest and len(re.findall(r"\w\w\.\s", blocks[longest])) > 5:
+        names[longest] = "text"  # sentences, under a label that is not listed
     values = [
         block.partition(":")[2].strip() if name else block for name, block in zip(names, blocks, strict=False)
     ]
@@ -105,7 +109,7 @@ def _row(number: int, blocks: list[str]) -> Row:
             fields["id"] = match[1]
         elif (name := names[at]) and name != "links" and not _NO_TEXT.fullmatch(values[at]):
             fields[name] = " ".join(values[at].split())
-    if "source" not in fields and "text" not in names:
+    if "source" not in fields and ("text" not in names or start == longest):
         fault = "its labels are in a language that is not known. Export it with the interface in English."
         return Row(number, dict(fields), fault=fault)
     written = fields.get("date", "")

@@ -11,7 +11,7 @@ FOOTER = "Contact us at: http://example.org\nDatabase copyright © 2019 ProQuest
 LABELS = [
     "Author|Full text|Publication title|Publication date|ProQuest document ID",
     "Autor|Volltext|Titel der Publikation|Publikationsdatum|ProQuest-Dokument-ID",
-    "Auteur|Texte intégral|Publication|Date de publication|ID de document ProQuest",
+    "Auteur|Texte\xa0intégral\xa0|Publication|Date de publication|ID de document ProQuest",
     "Autore|Testo completo|Titolo pubblicazione|Data di pubblicazione|ID documento ProQuest",
     "Autor|Texto completo|Título de publicación|Fecha de publicación|ID del documento de ProQuest",
 ]
@@ -53,6 +53,13 @@ def test_empty_lines_and_rules_in_a_text_do_not_end_it():
 def test_a_record_without_full_text_keeps_its_title():
     first, _ = read(saved("a.txt", export(text="Not available.")))
     assert facts(first) == (*BRIDGE[:3], None)
+
+
+def test_a_text_is_found_under_an_unknown_label_but_a_wholly_unknown_language_is_refused():
+    text = " ".join(TEXT * 4)
+    assert read(saved("a.txt", export(LABELS[0].replace("Full text", "Teksti"), text)))[0].text == text
+    with pytest.raises(LexhouseError, match="language that is not known"):
+        read(saved("b.txt", export("Tekijä|Teksti|Julkaisu|Päivä|ProQuest-tunnus", text)))
 
 
 def test_the_stated_number_of_records_is_checked():
