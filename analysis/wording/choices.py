@@ -1,0 +1,147 @@
+"""Choices: two expressions that fill the same place, of which the sides prefer different ones."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.stats import false_discovery_control
+from threadpoolctl import threadpool_limits
+
+from lexhouse.analysis.design.sample import Prepared
+from lexhouse.analysis.wording.alternatives import differing, find_alternatives
+from lexhouse.analysis.wording.endings import Endings
+from lexhouse.analysis.wording.examples import examples_of
+from lexhouse.analysis.wording.expressions import Expressions, adjacency, find_expressions
+from lexhouse.analysis.wording.preferences import article_shares, compare_preferences, disagreement
+from lexhouse.settings import MAX_Q, MIN_ARTICLES, MIN_GROUPS
+
+MOST_TESTED, LEAST_LIKENESS = 300, -0.5
+WORDS_PER_ARTICLE, MOST_ARTICLES = 500_000, 40  # an expression needs more articles in a larger text
+
+
+def find_choices(
+    prepared: Prepared, stories: NDArray[np.integer], only: NDArray[np.bool_] | None
+) -> dict[str, Any]:
+    """The rows of `choice_tests` and `choice_places`.
+
+    `stories` is (pairs, 2): articles of A and B that tell one story, as indices into the text, the most similar first.
+    With `only`, a mask of the vocabulary, a pair must differ in one of those words.
+    """
+    text, design = prepared.text, prepared.design
+    if not len(text.words):
+        return {}
+    goes_on = adjacency(text)
+    expressions = find_expressions(
+        text, prepared.contexts.words, goes_on, np.arange(len(text)) if design.groups is None else design.groups.codes,
+        int(np.clip(len(text.words) // WORDS_PER_ARTICLE, MIN_ARTICLES, MOST_ARTICLES)), MIN_GROUPS,
+    )  # fmt: skip
+    is_common = text.is_lexical & ~text.is_name & (text.counts >= 3)
+    endings = Endings(text.vocabulary[word] for word in np.flatnonzero(is_common))
+    with threadpool_limits(1):
+        pairs = find_alternatives(prepared, expressions, goes_on, endings)
+    pairs = pairs[pairs["likeness"] >= LEAST_LIKENESS]
+    if only is not None:
+        pairs = pairs[np.array([only[[*x, *y]].any() for x, y in _parts(expressions, pairs)], bool)]
+    if pairs.empty:
+        return {}
+    table = _tested(prepared, expressions, pairs)
+    if table.empty:
+        return {}
+    parts = [
+        [[text.vocabulary[word] for word in part] for part in each] for each in _parts(expressions, table)
+    ]
+    table["q"], table["rank"], table["same_as"] = _facts(table["p"].to_numpy(), parts, endings)
+    for side, column, own in (("a", "one", 0), ("b", "other", 1)):
+        table[f"word_{side}"] = [_spelled(each[own]) for each in parts]
+        table[f"expression_{side}"] = [
+            _spelled([text.vocabulary[word] for word in expressions.words[at]]) for at in table[column]
+        ]
+    table["frame"] = [
+        _frame(text.vocabulary, expressions.words[one], expressions.words[other])
+        for one, other in zip(table["one"], table["other"], strict=True)
+    ]
+    places, counts = examples_of(prepared, expressions, table.dropna(subset="rank"), stories)
+    return {"choice_tests": table.join(counts).drop(columns=["one", "other"]), "choice_places": places}
+
+
+def _tested(prepared: Prepared, expressions: Expressions, pairs: pd.DataFrame) -> pd.DataFrame:
+    """Test the pairs that promise most. `one` becomes A's preference, and the strongest evidence comes first.
+
+    A pair promises more the more the units of evidence disagree about it. That is the same however whole units are
+    dealt to the sides, so choosing by it leaves the test valid (Bourgon, Gentleman and Huber 2010).
+    """
+
+    def uses(some: pd.DataFrame) -> tuple[csr_array, csr_array]:
+        one, other = (
+            expressions.by_article(some[end].to_numpy(), len(prepared.text)).T for end in ("one", "other")
+        )
+        return one, other
+
+    one, other = uses(pairs)
+    evidence, _ = disagreement(prepared.design, *article_shares(one, one + other))
+    pairs = pairs.assign(promise=pairs["likeness"].clip(upper=1) + 1.5 * np.log1p(evidence)).nlargest(
+        MOST_TESTED, "promise"
+    )
+    one, other = uses(pairs)
+    table = compare_preferences(prepared.design, one, one + other, prepared.seed)
+    table[["one", "other", "likeness"]] = pairs[["one", "other", "likeness"]].reset_index(drop=True)
+    turned = table.rename(
+        columns={"one": "other", "other": "one", "low_a": "high_a", "high_a": "low_a", "low_b": "high_b",
+                 "high_b": "low_b", "low": "high", "high": "low"}
+    )  # fmt: skip
+    shares = [f"{name}_{side}" for name in ("share", "low", "high") for side in "ab"]
+    turned[shares], turned[["difference", "low", "high"]] = (
+        1 - turned[shares],
+        -turned[["difference", "low", "high"]],
+    )
+    for side in "ab":
+        turned[f"n_{side}"] = turned[f"total_{side}"] - turned[f"n_{side}"]
+    is_turned = table["difference"] < 0
+    table = pd.concat([table[~is_turned], turned[is_turned]]).dropna(subset="p")
+    return table.sort_values(["p", "z"], ascending=[True, False], ignore_index=True)
+
+
+def _facts(p: NDArray[np.float64], parts: list[list[list[str]]], endings: Endings) -> tuple[Any, Any, Any]:
+    """q, rank and same_as for tests in ascending order of p. `parts` has the words in which each pair differs.
+
+    A pair repeats a stronger one if a side prefers a form of the same word in both. Its p then counts as 1, so that
+    it adds to the number of tests but never to the findings, and the false discovery rate is that of the rows shown.
+    """
+    leaders: list[int] = []
+    repeats = np.full(len(p), -1)
+    for at in np.flatnonzero(p < MAX_Q).tolist():
+        for leader in leaders:
+            if any(
+                endings.are_forms(x, y)
+                for own, its in zip(parts[at], parts[leader], strict=True)
+                for x in own
+                for y in its
+            ):
+                repeats[at] = leader
+                break
+        else:
+            leaders.append(at)
+    q = false_discovery_control(np.where(repeats < 0, p, 1))
+    rank = pd.Series(np.cumsum(q < MAX_Q), dtype="Int32").where(q < MAX_Q)
+    return np.where(repeats < 0, q, np.nan), rank, rank.reindex(repeats).array
+
+
+def _parts(expressions: Expressions, pairs: pd.DataFrame) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
+    ends = zip(pairs["one"], pairs["other"], strict=True)
+    return [differing(expressions.words[one], expressions.words[other]) for one, other in ends]
+
+
+def _spelled(words: list[str]) -> str:
+    return " ".join(words).replace("_", " ")
+
+
+def _frame(vocabulary: list[str], one: tuple[int, ...], other: tuple[int, ...]) -> str | None:
+    """The words that both have, with _ for the place that they fill; None if there are none."""
+    own = differing(one, other)[0]
+    first = next(at for at, (x, y) in enumerate(zip(one, other, strict=False)) if x != y)
+    start, end = (
+        _spelled([vocabulary[word] for word in run]) for run in (one[:first], one[first + len(own) :])
+    )
+    return f"{start} _ {end}".strip() if start or end else None
