@@ -20,6 +20,7 @@ from lexhouse.warehouse.codes import Code
 from lexhouse.warehouse.database import Database
 
 FIRST_SCHEME = "codes"
+MISSING = ("NA", "NaN", "nan", "#N/A")  # as R, pandas and spreadsheets write an empty cell
 # In order of preference, without case, accents, spaces or underscores.
 HEADINGS = {
     "article_id": ("articleid", "article"),
@@ -95,7 +96,7 @@ def _sheets(file: InputFile) -> dict[str, list[Row]]:
 def _codes(
     file: InputFile, scheme: str | None, coder: str | None, known_schemes: list[str]
 ) -> Iterator[Code]:
-    sheets, uncoded = _sheets(file), 0
+    sheets, uncoded, missing = _sheets(file), 0, set()
     for sheet, rows in sheets.items():
         place = f'{file.name}, sheet "{sheet}"' if len(sheets) > 1 else file.name
         roles = _roles(list(rows[0].fields))
@@ -112,6 +113,9 @@ def _codes(
                 for owner, heading in columns.items()
                 if (label := _text(row.fields.get(heading)))
             }
+            for owner, label in list(labels.items()):
+                if label in MISSING:
+                    missing.add(labels.pop(owner))
             uncoded += not labels
             for owner, label in labels.items():
                 yield Code(
@@ -123,6 +127,8 @@ def _codes(
                     cells.get("keyword", ""),
                     origin,
                 )
+    for mark in sorted(missing):
+        note(f'{file.name}: "{mark}" was taken for no code. If it is a category, give it another name.')
     if uncoded:
         note(f"{file.name}: {counted(uncoded, 'line')} without a code left out.")
 

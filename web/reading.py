@@ -1,16 +1,18 @@
 """The concordance, its counts, and articles."""
 
+import math
 from typing import Any
 
 from flask import Blueprint, abort, render_template
 from flask.typing import ResponseReturnValue
 
 from lexhouse.errors import LexhouseError
-from lexhouse.warehouse.queries import articles, search
+from lexhouse.warehouse.queries import articles
 from lexhouse.warehouse.queries.concordance import unknown_words
-from lexhouse.warehouse.queries.search import Concordance, Search
+from lexhouse.warehouse.queries.search import PERIODS, SORTS, Concordance, Search
 from lexhouse.warehouse.session import Listing, Session
 from lexhouse.web import coding
+from lexhouse.web.coding import Coder
 from lexhouse.web.context import FIGURE_FORMATS, downloads, number, opened, send_figure, send_table, text
 
 routes = Blueprint("reading", __name__)
@@ -38,69 +40,78 @@ def suggestions(session: Session) -> dict[str, list[str]]:
 @routes.get("/concordance")
 def concordance() -> ResponseReturnValue:
     """The lines; with `by`, their counts by that field, and with `every`, over time."""
-    content: dict[str, Any] = {
-        "sorts": search.SORTS,
-        "periods": search.PERIODS,
-        "found": None,
-        "problem": None,
-    }
     with opened() as session:
-        if query := text("q"):
-            asked = Search(query, text("in"), text("within"), text("unit") or "form", text("voice") or "all")
-            try:
-                found = Concordance(session, asked)
-                view = _counts(found, query) if text("by") or text("every") else _lines(session, found, query)
-            except LexhouseError as error:
-                if text("format"):
-                    raise
-                content["problem"] = str(error)
-            else:
-                if not isinstance(view, dict):
-                    return view
-                hints = [] if found.lines else unknown_words(session, query, asked.unit)
-                content |= view | {"found": found, "hints": hints}
-        content |= suggestions(session)
+        if format := text("format"):
+            return _download(session, format)
+        try:
+            view = _view(session) if text("q") else {}
+        except LexhouseError as error:  # shown with the form, where it can be put right
+            view = {"problem": str(error)}
+        content = (
+            {"found": None, "problem": None, "sorts": SORTS, "periods": PERIODS} | suggestions(session) | view
+        )
     return render_template("concordance.html", **content), 400 if content["problem"] else 200
 
 
-def _lines(session: Session, found: Concordance, query: str) -> Any:
-    sample, seed = number("sample", 1), number("seed", 0)
-    order = text("sort") or "corpus", sample, 1 if seed is None else seed
-    total, coder = min(found.lines, sample or found.lines), coding.coder_of_page(session)
-    if text("format"):
-        if total > MAX_DOWNLOAD:
-            raise LexhouseError(
-                f"A download has at most {MAX_DOWNLOAD:,} lines, and these are {total:,}. Draw a sample, or use "
-                "`lexhouse kwic` with --format csv."
-            )
-        return send_table(coding.with_codes(found.page(*order, 0, total), coder), query)
-    pages = max(-(-total // PAGE), 1)
+def _search() -> Search:
+    return Search(text("q") or "", text("in"), text("within"), text("unit") or "form", text("voice") or "all")
+
+
+def _counts(found: Concordance) -> Listing | None:
+    if field := text("by"):
+        return found.by_field(field)
+    return found.over_time(period) if (period := text("every")) else None
+
+
+def _lines(found: Concordance, coder: Coder | None, first: int, size: int) -> Listing:
+    seed = number("seed", 0)
+    lines = found.page(
+        text("sort") or "corpus", number("sample", 1), 1 if seed is None else seed, first, size
+    )
+    return coding.with_codes(lines, coder)
+
+
+def _drawn_lines(found: Concordance) -> int:
+    return min(found.lines, number("sample", 1) or found.lines)
+
+
+def _view(session: Session) -> dict[str, Any]:
+    search = _search()
+    found = Concordance(session, search)
+    hints = [] if found.lines else unknown_words(session, search.query, search.unit)
+    view = {"found": found, "hints": hints, "downloads": downloads(page=None)}
+    if counts := _counts(found):
+        return view | {"counts": counts, "figure": downloads(FIGURE_FORMATS)}
+    total, coder = _drawn_lines(found), coding.coder_of_page(session)
+    pages = max(math.ceil(total / PAGE), 1)
     page = min(number("page", 1) or 1, pages)
-    listing = coding.with_codes(found.page(*order, (page - 1) * PAGE, PAGE), coder)
-    lines = [dict(zip(listing.columns, row, strict=True)) for row in listing.rows]
-    return {
+    columns, rows = _lines(found, coder, (page - 1) * PAGE, PAGE)
+    lines = [dict(zip(columns, row, strict=True)) for row in rows]
+    return view | {
         "lines": lines,
         "cited": articles.citations(session, [line["article_id"] for line in lines]),
         "paging": {"page": page, "pages": pages, "first": (page - 1) * PAGE + 1, "total": total},
         "coder": coder,
         "known": coding.known_names(session),
-        "downloads": downloads(page=None),
     }
 
 
-def _counts(found: Concordance, query: str) -> Any:
-    field = text("by")
-    counts: Listing = found.by_field(field) if field else found.over_time(str(text("every")))
+def _download(session: Session, format: str) -> ResponseReturnValue:
+    search = _search()
+    found, query, field = Concordance(session, search), search.query, text("by")
+    if (counts := _counts(found)) is None:
+        if (total := _drawn_lines(found)) > MAX_DOWNLOAD:
+            raise LexhouseError(
+                f"A download has at most {MAX_DOWNLOAD:,} lines, and these are {total:,}. Draw a sample, or use "
+                "`lexhouse kwic` with --format csv."
+            )
+        return send_table(_lines(found, coding.coder_of_page(session), 0, total), query)
     name = f"{query} by {field or text('every')}"
-    if (format := text("format")) in FIGURE_FORMATS:
-        from lexhouse.report.figures.counts import by_period, by_value
-
-        return send_figure(
-            by_value(counts, query, field) if field else by_period(counts, query), name, str(format)
-        )
-    if format:
+    if format not in FIGURE_FORMATS:
         return send_table(counts, name)
-    return {"counts": counts, "name": name, "downloads": downloads(), "figure": downloads(FIGURE_FORMATS)}
+    from lexhouse.report.figures.counts import by_period, by_value
+
+    return send_figure(by_value(counts, query, field) if field else by_period(counts, query), name, format)
 
 
 @routes.get("/article/<int(max=2147483647):article_id>")

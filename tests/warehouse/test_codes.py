@@ -39,7 +39,7 @@ def coded_words(wh):
 
 
 def test_a_sheet_gives_the_same_codes_however_it_was_saved(two):
-    first = two.codes_import(sheet(f"article_id,position,code\n1,{BANK},River\n2,0,count\n2,1,\n"))
+    first = two.codes_import(sheet(f"article_id,position,code\n1,{BANK},River\n2,0,count\n2,1,\n2,2,NA\n"))
     assert first.values.tolist() == [["codes", "anna", 2, 0, 0]]
     typed = f"My coding\n\nPosition;Article ID;Keyword;CODE \n{BANK}.0;1;Bank; river \n;;;\n0;2;one;Count\n"
     book = openpyxl.Workbook()
