@@ -30,7 +30,7 @@ from lexhouse.schema.definitions import kinds
 from lexhouse.warehouse import results
 from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.records import Comparison, find_comparison
-from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.session import Listing, Session
 from lexhouse.warehouse.spelling import spellings
 
 # Beyond the findings and the named words, so many leading words get lines, sections and figures of their own.
@@ -169,7 +169,7 @@ def _html(page: Page, details: list[Detail], vocabulary: dict[str, Any], context
             for block in blocks
         ],
         "vocabulary": _packed(vocabulary),
-        "table": _packed(table_file(page.words.table, "csv").decode()),
+        "table": _packed(table_file(_rounded(page.words.table), "csv").decode()),
     }
     style = asset("page.css")
     script = "\n".join(map(asset, ["figures.js", *(SCRIPTS if packed else ())]))
@@ -179,6 +179,18 @@ def _html(page: Page, details: list[Detail], vocabulary: dict[str, Any], context
     )
     template = environment().get_template("report.html")
     return template.render(context, page=page, packed=packed, policy=policy, style=style, script=script)
+
+
+def _rounded(table: Listing) -> Listing:
+    """Six digits take a third of the room. q keeps all, since rounding could put it on the threshold."""
+    rows = [
+        tuple(
+            float(f"{value:.6g}") if isinstance(value, float) and heading != "q" else value
+            for heading, value in zip(table.columns, row, strict=True)
+        )
+        for row in table.rows
+    ]
+    return Listing(table.columns, rows)
 
 
 def _packed(value: Any) -> str:
