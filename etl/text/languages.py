@@ -131,7 +131,7 @@ class Languages:
         for lang, source in zip(sure, sources, strict=True):
             if lang:
                 self._seen[source][lang] += 1
-        return [lang or self._likeliest(*each) for lang, *each in zip(sure, texts, sources, strict=True)]
+        return [self._in_source(*each) for each in zip(sure, texts, sources, strict=True)]
 
     def _own(self, text: str) -> str | None:
         if _is_plainly(text, self.usual):
@@ -143,8 +143,14 @@ class Languages:
         lang = _sure_of(text)
         return None if self._is_given and lang == _FILLER else lang
 
-    def _likeliest(self, text: str, source: str) -> str:
+    def _in_source(self, lang: str | None, text: str, source: str) -> str:
         seen = self._seen[source]
+        if (
+            lang == self.usual and seen[lang] < seen.total() / 10
+        ):  # the quick tests favour the file's language
+            lang = _sure_of(text)
+        if lang:
+            return lang
         common = [lang for lang, number in seen.items() if number >= max(3, seen.total() / 10)]
         if len(common) < 2:
             return common[0] if common else self.usual
