@@ -24,6 +24,7 @@ from lexhouse.warehouse.tokens import choose_articles, member_ids
 
 OTHER_THRESHOLDS = (0.1, 0.15, Alignment.threshold, 0.25, 0.3, 0.4, 0.5)
 BLOCK = 128
+NEAR_COPY = 0.9  # the similarity from which two articles are one text
 SHORT_TEXT = 30  # open-class words
 ROUNDING = 1e-6  # so that single precision cannot lose a copy at a threshold of 1
 Pairs = tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float32]]
@@ -61,8 +62,19 @@ class Aligned:
     """An alignment on its way into the warehouse. A comparison stores it in its own transaction."""
 
     run: runs.Run
-    kept: NDArray[np.int32]  # the ids of the articles in some pair
+    pairs: Pairs  # A's article ids, B's, and their similarity
     tables: dict[str, Any]  # empty if it is stored already
+
+    @property
+    def kept(self) -> NDArray[np.int32]:
+        """The ids of the articles in some pair."""
+        return np.union1d(*self.pairs[:2])
+
+    def stories(self) -> NDArray[np.int32]:
+        """A row of two article ids for each pair that is no near-copy, the most similar first."""
+        a, b, similarity = self.pairs
+        order = np.lexsort((b, a, -similarity))
+        return np.column_stack([a, b])[order[similarity[order] < NEAR_COPY]]
 
     def store(self, session: Session) -> results.Result | None:
         """If another process has just stored the same alignment, that one is shared."""
@@ -144,8 +156,9 @@ def pair_up(database: Database, run: runs.Run) -> Aligned:
     settings = run.settings
     with database.read() as session:
         if run.reusable(session):
-            query = "select distinct unnest([article_a, article_b]) from alignments where comparison = ?"
-            return Aligned(run, next(session.arrays(query, run.name)), {})
+            query = "select article_a, article_b, similarity::float from alignments where comparison = ?"
+            a, b, similarity = session.arrays(query, run.name)
+            return Aligned(run, (a, b, similarity), {})
         sides = side_ids(session, settings)
         ids, n_a = np.concatenate(sides), len(sides[0])
         choose_articles(session, ids)
@@ -205,4 +218,4 @@ def _tabulate(
         },
         "alignment_sides": sides,
     }
-    return Aligned(run, ids[best >= bars[chosen]], tables)
+    return Aligned(run, (article_a, article_b, similarity), tables)

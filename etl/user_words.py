@@ -8,6 +8,8 @@ from lexhouse.etl.text.tokenizer import is_punctuation, split_text
 from lexhouse.warehouse.queries.expansion import Term
 from lexhouse.warehouse.session import Session
 
+AUTO = "auto"  # as the value of --phrases: find them in the text
+
 
 def main_language(session: Session, subcorpus: str | None = None) -> str:
     query = "select mode(lang) from articles semi join members(?) using (article_id)"

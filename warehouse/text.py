@@ -69,7 +69,8 @@ def read_text(
     """
     tokens = read_tokens(session, article_ids)
     forms = session.arrow(
-        r"""select w.form_id, w.word, x.word as spelling, w.is_punctuation, w.is_open_class, x.lang,
+        r"""select w.form_id, w.word, x.word as spelling, x.lemma_word as lemma,
+                   w.is_punctuation, w.is_open_class, x.lang,
                    regexp_matches(x.form, '^\p{Lu}') as is_capital,
                    x.pos is not distinct from 'AUX' or x.word like '%n''t'
                        or list_contains(?, x.lang || ' ' || x.lemma_word) as is_auxiliary
@@ -96,8 +97,16 @@ def read_text(
     is_kept = is_open if words.open_class else np.logical_or(np.logical_not(is_punctuation), punctuation)
     _blank_unwanted(session, tokens, boilerplate, titles, voice)
     if phrases:
-        spelling = pc.dictionary_encode(forms["spelling"]).combine_chunks()
+        spelling = pc.dictionary_encode(
+            forms["lemma" if words.unit == "lemma" else "spelling"]
+        ).combine_chunks()
         ids = {word: at for at, word in enumerate(spelling.dictionary.to_pylist())}
+        if words.unit == "lemma":  # a phrase is then joined in all its inflections
+            lemma_of = dict(zip(forms["spelling"].to_pylist(), forms["lemma"].to_pylist(), strict=True))
+            phrases = [
+                each if set(each) <= ids.keys() else [lemma_of.get(word, word) for word in each]
+                for each in phrases
+            ]
         joined = _join_phrases(tokens, per_form(spelling.indices.to_numpy()), ids, phrases)
         names = ["_".join(phrase) for phrase in joined]
         if absent := [" ".join(phrase) for phrase in phrases if tuple(phrase) not in joined]:

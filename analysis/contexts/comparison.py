@@ -14,8 +14,11 @@ from lexhouse.analysis.contexts.keywords import compare_frequencies
 from lexhouse.analysis.design.pooled import PooledSpace
 from lexhouse.analysis.design.sample import Sample, inputs_of, prepare, read_sample
 from lexhouse.analysis.spaces import shifts
+from lexhouse.analysis.wording.choices import find_choices
+from lexhouse.analysis.wording.phrases import find_phrases
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.alignment import Aligned, side_ids
+from lexhouse.etl.user_words import AUTO
 from lexhouse.runtime.messages import counted, note
 from lexhouse.runtime.resources import alongside
 from lexhouse.schema.parts.comparisons import COMPARISON
@@ -31,12 +34,16 @@ MIN_ALIGNED_SHARE = 0.1  # of each side, for the shift to be of aligned articles
 
 @dataclass
 class Job:
-    """What computing takes. `in_shift` has the articles that the shift is of, and `only` the words to test."""
+    """What computing takes. `in_shift` has the articles that the shift is of, and `only` the words to test.
+
+    `stories` has a row for each aligned pair that is no near-copy: its places in the text, the most similar first.
+    """
 
     sample: Sample
     settings: dict[str, Any]
     in_shift: NDArray[np.bool_]
     only: NDArray[np.bool_] | None
+    stories: NDArray[np.int64]
     facts: dict[str, Any]  # columns of `comparisons`
 
 
@@ -62,26 +69,26 @@ def plan(session: Session, name: str, settings: dict[str, Any], options: Mapping
 
 def read(session: Session, settings: dict[str, Any], aligned: Aligned | None) -> Job:
     """With --align, everything is of the aligned articles. Otherwise only the shift is, if enough of them pair up."""
+    kept = aligned.kept if aligned else np.zeros(0, np.int32)
     sides, why, is_enough = side_ids(session, settings), "alignment was off", False
     if aligned is not None:
-        paired = [side[np.isin(side, aligned.kept)] for side in sides]
-        shares = [len(kept) / len(side) for kept, side in zip(paired, sides, strict=True)]
-        why = (
-            f"{shares[0]:.1%} of A and {shares[1]:.1%} of B pair up"
-            if len(aligned.kept)
-            else "no articles pair up"
-        )
-        if settings["align"] and not len(aligned.kept):
+        paired = [side[np.isin(side, kept)] for side in sides]
+        shares = [len(own) / len(side) for own, side in zip(paired, sides, strict=True)]
+        why = f"{shares[0]:.1%} of A and {shares[1]:.1%} of B pair up" if len(kept) else "no articles pair up"
+        if settings["align"] and not len(kept):
             raise LexhouseError(
                 "No articles pair up. Try more --days or a lower --threshold, or leave out --align."
             )
         sides = paired if settings["align"] else sides
         is_enough = bool(settings["align"]) or min(shares) >= MIN_ALIGNED_SHARE
+    if settings["phrases"] == AUTO:
+        settings = settings | {"phrases": find_phrases(session, np.sort(np.concatenate(sides)), settings)}
     sample = read_sample(session, sides, settings)
     ids = sample.text.article_ids
-    in_shift = np.isin(ids, aligned.kept if aligned and is_enough else ids)
+    in_shift = np.isin(ids, kept if is_enough else ids)
+    stories = np.searchsorted(ids, aligned.stories() if aligned else np.zeros((0, 2)))
     facts = {"is_aligned": bool(settings["align"]), "is_shift_aligned": is_enough, "alignment_note": why}
-    return Job(sample, settings, in_shift, listed_words(session, sample, settings), facts)
+    return Job(sample, settings, in_shift, listed_words(session, sample, settings), stories, facts)
 
 
 def listed_words(session: Session, sample: Sample, settings: Mapping[str, Any]) -> NDArray[np.bool_] | None:
@@ -115,6 +122,7 @@ def compute(job: Job) -> Outcome:
         prepared = preparing()
     else:
         prepared = prepare(job.sample)
+    choices = alongside(partial(find_choices, prepared, job.stories, job.only))
     keywords = compare_frequencies(prepared, job.only)
     return Outcome(
         prepared.pooled,
@@ -122,8 +130,10 @@ def compute(job: Job) -> Outcome:
         {
             **tables,
             **as_tables(prepared, *compare_contexts(prepared, job.only, Describer(prepared))),
+            **choices(),
             "designs": prepared.design_rows(settings["voice"]),
             "keyword_tests": keywords.assign(word=np.array(text.vocabulary, object)[keywords["word"]]),
+            "joined_phrases": [{"words": list(each)} for each in settings["phrases"]],
             "own_names": prepared.own_names.drop(columns="word_id"),
         },
         job.facts

@@ -9,7 +9,7 @@ from lexhouse.analysis.contexts import comparison, other_measures
 from lexhouse.errors import LexhouseError
 from lexhouse.etl import alignment
 from lexhouse.etl.readers.lists import read_words
-from lexhouse.etl.user_words import listed_phrases, main_language
+from lexhouse.etl.user_words import AUTO, listed_phrases, main_language
 from lexhouse.runtime.jobs import run_jobs
 from lexhouse.runtime.progress import progress
 from lexhouse.runtime.resources import limited
@@ -37,7 +37,7 @@ def compare(database: Database, sides: Sequence[str], options: Mapping[str, Any]
         sides, within = alignment.resolve_sides(session, sides, options["subcorpus"])
         shared = {
             "subcorpus": within,
-            "phrases": listed_phrases(session, options["phrases"]),
+            "phrases": AUTO if options["phrases"] == AUTO else listed_phrases(session, options["phrases"]),
             "threads": options["threads"],
         }
         shared["words"] = options["words"] and sorted(

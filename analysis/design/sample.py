@@ -18,6 +18,7 @@ from lexhouse.analysis.design.reprints import find_reprints
 from lexhouse.analysis.design.table import Design
 from lexhouse.analysis.design.topics import learn_topics
 from lexhouse.errors import LexhouseError
+from lexhouse.etl.user_words import AUTO
 from lexhouse.runtime.resources import require_memory
 from lexhouse.settings import Evidence, Words, take
 from lexhouse.warehouse import subcorpora
@@ -121,6 +122,10 @@ def stored_sample(session: Session, comparison: Comparison, **changes: Any) -> S
     settings = (
         {"control": [controlling.NONE]} | comparison.settings | {"group_by": comparison.group_by or ARTICLE}
     )
+    if settings["phrases"] == AUTO:
+        settings["phrases"] = session.column(
+            "select words from joined_phrases where comparison = ?", comparison.name
+        )
     return read_sample(session, [a, b], settings | changes)
 
 

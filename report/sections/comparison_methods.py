@@ -40,7 +40,10 @@ def _material(session: Session, comparison: Comparison) -> str:
     said.append(
         f"We analysed {unit}, leaving out {sentences.joined([what for what, holds in dropped.items() if holds])}."
     )
-    if phrases := settings["phrases"]:
+    query = "select words from joined_phrases where comparison = ?"
+    if phrases := session.column(query, comparison.name) or (
+        settings["phrases"] != "auto" and settings["phrases"]
+    ):
         said.append(f"We joined each of {counted(len(phrases), 'expression')} into one word.")
     if words := settings.get("words"):
         said.append(f"We tested only a list of {counted(len(words), 'word')}.")

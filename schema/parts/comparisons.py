@@ -1,6 +1,6 @@
 """Comparisons of two sides, and studies of more."""
 
-from lexhouse.schema.definitions import BOOL, DATE, DOUBLE, FLOATS, INT, LONG, TEXT, kind, table
+from lexhouse.schema.definitions import BOOL, DATE, DOUBLE, FLOATS, INT, LONG, TEXT, TEXTS, kind, table
 
 COMPARISON = kind("comparison", key="comparison", version=2, made_by="compare A B")
 STUDY = kind("study", key="study", made_by="compare A B C")
@@ -90,4 +90,11 @@ table(
     "own_names", [COMPARISON],
     "One row per comparison, source and name by which it refers to itself. Tests leave out the words near such a name.",
     comparison=TEXT, source=TEXT, word=TEXT, articles=(INT, "Articles of the source that hold it."),
+)  # fmt: skip
+
+
+table(
+    "joined_phrases", [COMPARISON],
+    "One row per comparison and expression that was to be joined into one word, as listed or as found.",
+    comparison=TEXT, words=(TEXTS, "The expression's words."),
 )  # fmt: skip

@@ -67,7 +67,10 @@ spots as (select distinct p.article_id, p.position, p.length from picked p)
 select p.word, p.side, p.rank, p.article_id, a.source, a.published, c.left_context, c.keyword, c.right_context
 from picked p join concordance('spots', width) c using (article_id, position, length)
 join articles a using (article_id)
-order by p.word, p.side, p.rank;
+union all select _no::varchar, _no::varchar, _no, _no, _no::varchar, _no::varchar::date, _no::varchar, _no::varchar,
+                 _no::varchar
+from refusal(result_problem('comparison', comparison))
+order by 1, 2, 3;
 
 -- A word with an underscore is a joined phrase, or one token that is spelled so.
 create macro comparison_hits(comparison, word) as table
@@ -118,4 +121,6 @@ lines as (
 select s.similarity, s.article_a, a.title as title_a, a.line as line_a,
        s.article_b, b.title as title_b, b.line as line_b
 from stories s join lines a on a.article_id = s.article_a join lines b on b.article_id = s.article_b
-order by s.similarity desc, s.article_a;
+union all select _no, _no, _no::varchar, _no::varchar, _no, _no::varchar, _no::varchar
+from refusal(result_problem('comparison', comparison))
+order by 1 desc, 2;

@@ -44,4 +44,6 @@ select * from distances_between('frequent');
 --: The rows of `word_distances` for your own list of words.
 create macro distances(comparison, words) as table
 with listed as (select distinct comparison as comparison, unnest(words) as word)
-select * from distances_between('listed');
+select * from distances_between('listed')
+union all select _no::varchar, _no::varchar, _no::varchar, _no, _no, _no
+from refusal(result_problem('comparison', comparison));

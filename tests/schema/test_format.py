@@ -104,3 +104,9 @@ def test_every_table_view_column_and_public_macro_has_a_comment(empty):
                       where not internal and function_name in {list(CALLS)} and comment is null"""
     )
     assert lacking.iloc[:, 0].tolist() == []
+
+
+def test_a_comparisons_macros_refuse_a_name_that_is_none(old):
+    for macro in ("distances", "typical_lines", "aligned_lines"):
+        with pytest.raises(lexhouse.LexhouseError, match='There is no comparison "piar"'):
+            old.sql(CALLS[macro].replace("pair", "piar"))
