@@ -9,6 +9,7 @@ from scipy import stats
 from scipy.sparse import csr_array
 from scipy.spatial.distance import cosine
 
+from lexhouse.schema.parts.comparisons import COMPARISON
 from lexhouse.schema.parts.spaces import SPACE
 from lexhouse.warehouse.database import in_memory
 from lexhouse.warehouse.runs import Run
@@ -83,7 +84,9 @@ def test_top_words_are_each_sides_content_words_by_count(session):
 def test_word_distances_are_cosine_distances_before_and_after(session):
     before, after = np.random.default_rng(1).normal(size=(2, len(COUNTS), 8)).astype(np.float32)
     store(session, "early", COUNTS, before), store(session, "late", COUNTS, after)
-    session.insert_row("comparisons", comparison="c", space_before="early", space_after="late")
+    Run("compare", COMPARISON, "c").store(
+        session, {"comparisons": [{"space_before": "early", "space_after": "late"}]}
+    )
     expected = []
     for one, two in combinations(["close", "even", "more"], 2):
         i, j = list(COUNTS).index(one), list(COUNTS).index(two)
