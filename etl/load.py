@@ -1,6 +1,5 @@
 """Loading files, in one transaction, and what to tell the user about them."""
 
-import hashlib
 import json
 import time
 from collections import Counter, defaultdict
@@ -26,6 +25,7 @@ from lexhouse.etl.readers.files import find_files
 from lexhouse.etl.readers.rows import Row
 from lexhouse.etl.text import languages
 from lexhouse.etl.text.tagger import Tagger
+from lexhouse.runtime.checksums import checksums
 from lexhouse.runtime.messages import counted, note
 from lexhouse.runtime.progress import progress
 from lexhouse.settings import listed
@@ -206,8 +206,7 @@ class _Loader:
 
     def _checksum(self, path: Path) -> str:
         if str(path) not in self.checksums:
-            with path.open("rb") as stream:
-                self.checksums[str(path)] = hashlib.file_digest(stream, "sha256").hexdigest()
+            (self.checksums[str(path)],) = checksums(path).values()
         return self.checksums[str(path)]
 
     def _reject(self, reader: ArticleReader, row: Row, cause: str) -> None:

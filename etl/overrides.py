@@ -6,6 +6,7 @@ from lexhouse.errors import LexhouseError
 from lexhouse.etl.readers.lists import read_lemmas, read_words
 from lexhouse.etl.text import languages
 from lexhouse.etl.text.tokenizer import normalised
+from lexhouse.runtime.checksums import checksums
 from lexhouse.warehouse import results, runs
 from lexhouse.warehouse.session import Session
 
@@ -53,5 +54,9 @@ def override(
             session.insert("class_overrides", {"word": words}, lang=lang, is_open_class=is_open)
     files = {"lemmas": lemmas, "function_words": function_words, "content_words": content_words}
     names = {key: path and str(path) for key, path in files.items()}
-    runs.record(session, "override", names | {"lang": lang, "clear": clear})
+    runs.record(
+        session,
+        "override",
+        names | {"lang": lang, "clear": clear, "checksums": checksums(*filter(None, files.values()))},
+    )
     results.refresh_staleness(session)

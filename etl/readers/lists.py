@@ -124,8 +124,55 @@ def read_pairs(
             raise LexhouseError(
                 f'{name}, row {number}: "{one}", "{other}", "{score}" is not two words and a score.'
             )
-        pairs.append((one, other, float(score.replace(",", ".").replace("−", "-"))))
+        pairs.append((one, other, _score(score)))
     return pairs
+
+
+def read_ratings(
+    path: str | Path, lang: str | None, columns: Sequence[str] | None
+) -> list[tuple[str, float]]:
+    """A word and a score per row. `columns` gives the two by name, or by number from 1.
+
+    By default they are the first column of words, and the one column of numbers that has more than two values.
+    """
+    name, rows = Path(path).name, _table(path, lang, "\t;,| ")
+    first = next((at for at, (_, row) in enumerate(rows) if _places(row, True) and _places(row, False)), -1)
+    if first < 0:
+        raise LexhouseError(f"{name} has no row of a word and a score.")
+    header, rows = rows[first - 1][1] if first else [], rows[first:]
+    top = rows[0][1]
+    if columns:
+        found = _named(columns, name, header, len(top))
+    else:  # a number before the word counts the rows
+        word = _places(top, False)[0]
+        numbers = [at for at in _places(top, True) if at > word] or _places(top, True)
+        graded = [at for at in numbers if len({"".join(row[at : at + 1]) for _, row in rows}) > 2]
+        found = [word, *(graded or numbers)]
+    if len(found) != 2:
+        raise LexhouseError(
+            f"{name} has several columns that could be the word or the score: {', '.join((header or top)[:16])}. "
+            "Choose two, by name or number, with --test-columns WORD,SCORE."
+        )
+    ratings = []
+    for number, row in rows:
+        if len(header) == 2 and len(row) == 3 and row[2].isdigit():  # a decimal comma between commas
+            row = [row[0], ",".join(row[1:])]
+        entry, score = ("".join(row[place : place + 1]) for place in found)
+        if not (entry and _NUMBER.fullmatch(score)):
+            raise LexhouseError(f'{name}, row {number}: "{entry}", "{score}" is not a word and a score.')
+        ratings.append((entry, _score(score)))
+    return ratings
+
+
+def _score(cell: str) -> float:
+    return float(cell.replace(",", ".").replace("−", "-"))
+
+
+def _named(columns: Sequence[str], name: str, header: list[str], width: int) -> list[int]:
+    places = {str(at + 1): at for at in range(width)} | {folded(cell): at for at, cell in enumerate(header)}
+    if missing := [column for column in columns if folded(column) not in places]:
+        raise unknown("column", missing[0], header, f" in {name}")
+    return [places[folded(column)] for column in columns]
 
 
 def _places(row: list[str], of_numbers: bool) -> list[int]:
@@ -136,12 +183,7 @@ def _test_columns(
     name: str, header: list[str], top: list[list[str]], given: Sequence[str] | None
 ) -> list[int]:
     if given:
-        places = {str(at + 1): at for at in range(len(top[0]))} | {
-            folded(c): at for at, c in enumerate(header)
-        }
-        if missing := [column for column in given if folded(column) not in places]:
-            raise unknown("column", missing[0], header, f" in {name}")
-        found = [places[folded(column)] for column in given]
+        found = _named(given, name, header, len(top[0]))
     elif len(header) == 3 and _places(top[0], False)[:2] == [0, 1]:
         found = [0, 1, 2]
     else:  # a number before the words counts the rows

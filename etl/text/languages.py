@@ -171,10 +171,11 @@ def _is_plainly(text: str, lang: str) -> bool:
 
 
 def _fits_dictionary(text: str, lang: str) -> bool:
-    """The same for short texts. Unknown words with a capital may be names, and count half."""
+    """The same for short texts. Unknown words with a capital may be names, and count less."""
     words = _WORD.findall(text[:300])
     strange = [word for word in words if not _is_known(word, lang)]
-    return len(strange) + sum(map(str.islower, strange)) < 0.6 * len(words)
+    small, strange_small = (sum(map(str.islower, each)) for each in (words, strange))
+    return len(strange) + strange_small < 0.6 * len(words) or (small > 2 and not strange_small)
 
 
 @lru_cache(200_000)
