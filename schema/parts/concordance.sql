@@ -30,18 +30,26 @@ marked as (
     from forms f join (select _chunk from chunks where _has_mark) on f.word = _chunk
 ),
 pieces as (
-    select _side, _lang, _at, _is_word, generate_subscripts(_pieces, 1) as _nth, trim(unnest(_pieces)) as _piece
+    select _side, _lang, _at, generate_subscripts(_pieces, 1) as _nth, trim(unnest(_pieces)) as _piece
     from (select *, case when _is_word or not _has_mark then [_chunk]
                          else regexp_extract_all(regexp_replace(_chunk, _clitic, '\1 \2 \3', 'g'), _token) end as _pieces
           from chunks cross join rules left join marked using (_lang, _chunk))
+),
+-- In Italian a last apostrophe belongs to the word (dell'), stands for an accent (citta'), or closes a quotation.
+endings as (
+    select distinct _lang, _piece,
+           nfc_normalize(_piece[:-2] || chr(case when regexp_matches(_piece, '(che|tre|^ne|^se)''$') then 769
+                                                 else 768 end)) as _accented
+    from pieces where _lang = 'it' and _piece like '_%''' and not contains(_piece, '*')
+),
+readings as (
+    select _lang, _piece, case when bool_or(f.word = _piece) then [_piece] when count(f.word) > 0 then [_accented]
+                               else [_piece[:-2], ''''] end as _words
+    from (select *, unnest([_piece, _accented]) as _word from endings) left join forms f on f.word = _word
+    group by _lang, _piece, _accented
 )
-select distinct list(
-    case when _lang = 'it' and regexp_matches(_piece, '[aeiou]''$') and _piece not in ('po''', 'mo''', 'be''')
-              and _is_word is null
-         then nfc_normalize(_piece[:-2] || chr(case when regexp_matches(_piece, '(che|tre|^ne|^se)''$')
-                                                    then 769 else 768 end))
-         else _piece end order by _at, _nth) as _terms
-from pieces group by _side, _lang;
+select distinct flatten(list(coalesce(_words, [_piece]) order by _at, _nth)) as _terms
+from pieces left join readings using (_lang, _piece) group by _side, _lang;
 
 -- Of the matches that start at one token, the longest counts. Single words need no grouping, which would take
 -- most of the time for a frequent one.

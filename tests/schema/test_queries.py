@@ -13,7 +13,7 @@ from lexhouse.etl.text.tokenizer import words_of
 TEXTS = {
     "en": "The nation's border, Mr. Smith's well-known U.S. law: don't pay $1,000.50 or 100% at 10:30... "
     "See cnn.com, https://a.org/b?c=d, me@a.org, #MeToo and AT&T's O'Neill -- they've COVID-19. İzmir ΟΔΟΣ ﬁnal",
-    "it": "L’isola dell'anno, un po' di citta' perche' E' vero: sig. Rossi e O'Neill, l'ex-ministro d'Italia.",
+    "it": "L’isola dell'anno, un po' di citta' perche' E' vero: sig. O'Neill, l'ex-re, la 'morte' de' Medici.",
     "cs": "Bude-li pršet, např. česko-slovenský 3,5 Kč.",
     "fr": "L'homme qu'il voit aujourd'hui, jusqu'ici.",
 }
