@@ -17,10 +17,8 @@ MIN_ARTICLES, MIN_GROUPS = 10, 5  # on each side, for a word to be tested
 S = TypeVar("S", bound="Settings")
 
 
-def option(
-    default: Any, help: str = "", *, within: tuple[float, float] | None = None, among: str = ""
-) -> Any:
-    return field(default=default, metadata={"help": help, "within": within, "among": among.split()})
+def option(default: Any, *, within: tuple[float, float] | None = None, among: str = "") -> Any:
+    return field(default=default, metadata={"within": within, "among": among.split()})
 
 
 def plain(value: Any) -> Any:
@@ -84,6 +82,28 @@ def only(kind: type[S], options: Mapping[str, Any], command: str) -> S:
 
 COUNT, WINDOW, DIMENSIONS, EPOCHS = (1, 10**9), (1, 100), (1, 4096), (1, 10_000)
 POWER, SEED, WEIGHTS = (-2, 2), (0, 2**31 - 1), "linear flat"
+
+
+@dataclass(frozen=True)
+class Loading(Settings):
+    source: str | None = option(None)
+    lang: str | None = option(None)
+    text_column: str | None = option(None)
+    title_column: str | None = option(None)
+    source_column: str | None = option(None)
+    date_column: str | None = option(None)
+    id_column: str | None = option(None)
+    metadata: str | None = option(None)
+    metadata_id_column: str | None = option(None)
+    name_pattern: str | None = option(None)
+    article_element: str | None = option(None)
+    vertical_cells: str | None = option(None)
+    input_format: str | None = option(None)
+    encoding: str | None = option(None)
+    date_order: str | None = option(None, among="dmy mdy ymd")
+    skip_bad_rows: bool = option(False)
+    on_changed: str = option("stop", among="stop replace keep add")
+    tagger: str | None = option(None)
 
 
 @dataclass(frozen=True)

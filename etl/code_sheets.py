@@ -8,13 +8,13 @@ from pathlib import Path
 import pandas as pd
 
 from lexhouse.errors import LexhouseError
-from lexhouse.etl.options import Loading
 from lexhouse.etl.readers import tables
 from lexhouse.etl.readers.columns import folded
 from lexhouse.etl.readers.files import InputFile, find_files
 from lexhouse.etl.readers.formats import workbooks
 from lexhouse.etl.readers.rows import Row
 from lexhouse.runtime.messages import counted, note
+from lexhouse.settings import Loading
 from lexhouse.warehouse import codes, runs
 from lexhouse.warehouse.codes import Code
 from lexhouse.warehouse.database import Database

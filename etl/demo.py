@@ -4,9 +4,9 @@ import pandas as pd
 
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.load import load
-from lexhouse.etl.options import Loading
 from lexhouse.runtime.atomic import scratch_folder
 from lexhouse.schema.parts.comparisons import COMPARISON
+from lexhouse.settings import Loading
 from lexhouse.warehouse import results
 from lexhouse.warehouse.database import Database
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.article import Article
 from lexhouse.etl.article_writer import ArticleWriter
-from lexhouse.etl.options import Loading
 from lexhouse.etl.text.lemmas import analyse
+from lexhouse.settings import Loading
 from lexhouse.warehouse.session import Session
 
 UTTERANCE = 300  # characters. A longer text that stands twice in a file is a copy, not a repetition.

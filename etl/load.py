@@ -18,7 +18,6 @@ from lexhouse.etl import marks, sources
 from lexhouse.etl.article import Article
 from lexhouse.etl.article_writer import ArticleWriter
 from lexhouse.etl.known_articles import KnownArticles
-from lexhouse.etl.options import Loading
 from lexhouse.etl.readers import frames
 from lexhouse.etl.readers.articles import HEAD_ROWS, ArticleReader, article_readers, settle
 from lexhouse.etl.readers.files import find_files
@@ -28,7 +27,7 @@ from lexhouse.etl.text.tagger import Tagger
 from lexhouse.runtime.checksums import checksums
 from lexhouse.runtime.messages import counted, note
 from lexhouse.runtime.progress import progress
-from lexhouse.settings import listed
+from lexhouse.settings import Loading, listed
 from lexhouse.warehouse import subcorpora
 from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.removal import delete_articles

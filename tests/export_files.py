@@ -4,8 +4,8 @@ import io
 import zipfile
 from html import escape
 
-from lexhouse.etl.options import Loading
 from lexhouse.etl.readers.articles import article_readers
+from lexhouse.settings import Loading
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from lexhouse.errors import LexhouseError
-from lexhouse.etl.options import Loading
 from lexhouse.etl.readers.articles import article_readers, settle
+from lexhouse.settings import Loading
 
 
 def saved(name, content):

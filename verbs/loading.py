@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lexhouse.etl.options import Loading
 from lexhouse.runtime.resources import few_collections
-from lexhouse.settings import take
+from lexhouse.settings import Loading, take
 from lexhouse.verbs.base import File, Verbs
 
 if TYPE_CHECKING:

@@ -86,6 +86,9 @@ def compare_contexts(
 def _centred(usage: Usage, design: Design, units: Units) -> tuple[NDArray[np.int64], Centred]:
     """The units that hold the word, and their mean contexts as deviations."""
     articles = usage.articles
+    if design.groups is None:  # each row is a unit already
+        weights = design.weights[articles, None].astype(np.float32)
+        return units.of_article[articles], centre(weights, usage.rows[:, None], np.full(len(articles), -1))
     present, means, totals, sizes = unit_means(
         usage.rows, units.of_article[articles], design.weights[articles], len(units)
     )

@@ -14,7 +14,6 @@ import pandas as pd
 
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.article import Article
-from lexhouse.etl.options import Loading
 from lexhouse.etl.readers.columns import YEAR_NAMES, Columns, prose_words
 from lexhouse.etl.readers.files import InputFile, find_files
 from lexhouse.etl.readers.formats import Reader, format_names, reader_for
@@ -26,6 +25,7 @@ from lexhouse.etl.text import languages
 from lexhouse.etl.text.dates import AmbiguousDate, DateReader
 from lexhouse.etl.text.markup import plain_text
 from lexhouse.runtime.messages import counted, note
+from lexhouse.settings import Loading
 
 HEAD_ROWS = 200  # that settle a file's text column and language
 EXPORT_HEAD_ROWS = 10  # that settle the language where the reader knows the text

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from lexhouse.errors import LexhouseError, unknown
-from lexhouse.etl.options import Loading
 from lexhouse.etl.readers.rows import Row
+from lexhouse.settings import Loading
 
 # In order of preference, without case, accents, spaces or underscores.
 USUAL_NAMES = {

@@ -24,10 +24,10 @@ import chardet
 from isal import igzip, isal_zlib
 
 from lexhouse.errors import LexhouseError
-from lexhouse.etl.options import Loading
 from lexhouse.etl.readers.rows import MAX_ARTICLE, TOO_LONG
 from lexhouse.etl.text import languages
 from lexhouse.runtime.messages import note
+from lexhouse.settings import Loading
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TAR_ENDINGS = (".tar", ".tgz", ".tbz2", ".txz")

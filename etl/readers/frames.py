@@ -8,10 +8,10 @@ from uuid import uuid4
 import pandas as pd
 
 from lexhouse.errors import LexhouseError
-from lexhouse.etl.options import Loading
 from lexhouse.etl.readers.files import InputFile
 from lexhouse.etl.readers.formats import Reader
 from lexhouse.etl.readers.rows import Row
+from lexhouse.settings import Loading
 
 NAME = "data frame"
 CHUNK = 1000  # rows that are converted at a time

@@ -7,13 +7,13 @@ from itertools import compress, count, islice
 from pathlib import Path
 
 from lexhouse.errors import LexhouseError, unknown
-from lexhouse.etl.options import Loading
 from lexhouse.etl.readers import tables
 from lexhouse.etl.readers.columns import folded
 from lexhouse.etl.readers.files import find_files
 from lexhouse.etl.readers.formats import workbooks
 from lexhouse.etl.text.tokenizer import words_of
 from lexhouse.runtime.messages import note
+from lexhouse.settings import Loading
 
 MAX_ROWS = 2_000_000
 _NUMBER = re.compile(r"[-+−]?(\d{1,20}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")

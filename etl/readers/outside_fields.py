@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from lexhouse.errors import LexhouseError, unknown
-from lexhouse.etl.options import Loading
 from lexhouse.etl.readers.columns import YEAR_NAMES, Columns, folded
 from lexhouse.etl.readers.files import InputFile, find_files
 from lexhouse.etl.readers.formats import reader_for
 from lexhouse.etl.readers.rows import as_text
+from lexhouse.settings import Loading
 
 _FILE_COLUMNS = ("file", "filename", "path", "nomefile", "soubor", "textid", "document", "doc", "name")
 _FIELD_PATTERNS = {
