@@ -61,6 +61,7 @@ def commands():
         "align": ["align", a, b, "--name", "paired", "--days", "30000"],
         "calibrate": ["calibrate", "--rounds", "1"],
         "classify": ["classify"],
+        "trend": ["trend", a, b],
         "train": ["train", "hal"],
         "evaluate": ["evaluate", "--test", "pairs.txt"],
         "grid": ["grid", "--config", "grid.toml", "--test", "pairs.txt"],
