@@ -1,69 +1,69 @@
 """For every word, whether its use changed over the periods, when and by how much. See docs/time.md."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.stats import false_discovery_control
 
-from lexhouse.analysis.design.contexts import Contexts, Usage
+from lexhouse.analysis.design.contexts import Usage
 from lexhouse.analysis.design.relabelling import PooledNull
 from lexhouse.analysis.design.sample import Prepared
 from lexhouse.analysis.time.course import Course, all_stretches, best_stretch, course, patterns
+from lexhouse.analysis.time.drift import shared_directions, usual_effects
 from lexhouse.analysis.time.panel import Panel, panel_of
 from lexhouse.analysis.time.scan import UNTESTED, scan
+from lexhouse.analysis.time.uses import Uses, uses_of
 from lexhouse.runtime.jobs import run_jobs
 from lexhouse.runtime.progress import progress
 from lexhouse.settings import MAX_Q, MIN_ARTICLES
-from lexhouse.warehouse.article_terms import article_terms
 
 TESTED_PERIODS = 16  # more are joined for the test, though not for the turning point
-NULL_SIZE, FEWEST, MOST = (
-    1_500_000,
-    100,
-    2000,
-)  # statistics wanted in the null, and limits on the relabellings
-DIRECTIONS, SAMPLED = 2, 600  # of the shared drift; and the words that measure what is left of it
+NULL_SIZE, FEWEST, MOST = 1_500_000, 100, 2000  # statistics wanted in the null; limits on the relabellings
 BEYOND = 2  # times the median word's effect
-WORDS_PER_JOB = 2000
-NO_DRAWS = np.zeros((0, 1), np.float32)
-COLUMNS = ("word", "stretch", *Course._fields[:-1])
+WORDS_PER_JOB = 2500
+
+
+class Tested(NamedTuple):
+    """`stretch` is the best of `all_stretches`. `highest` has the best statistic, and that of each relabelling."""
+
+    word: int
+    stretch: int
+    course: Course
+    highest: NDArray[np.float32]
 
 
 @dataclass
 class Test:
-    """All that a job needs. `coarse` has at most 16 periods, and `drift` is (directions, dimensions)."""
+    """All that a job needs; call it with some words. `coarse` is the panel with at most 16 periods."""
 
-    contexts: Contexts
+    uses: Uses
     panel: Panel
     coarse: Panel
     periods: int
     drift: NDArray[np.float32]
     draws: NDArray[np.float32]
 
-    def __call__(self, words: NDArray[np.int64]) -> list[tuple[tuple[Any, ...], NDArray[Any], NDArray[Any]]]:
-        """For each word that can be tested: its row, its distances, and its highest statistic in each relabelling."""
+    def __call__(self, words: NDArray[np.int64]) -> list[Tested]:
         by_block, stretches = self.panel.by_block, all_stretches(self.periods)
-        tried = all_stretches(int(self.coarse.periods.max()) + 1)
-        tried = tried[(tried[:, 1] == tried.max()) | (tried[:, 1] == tried[:, 0] + 1)]
+        tried = all_stretches(min(self.periods, TESTED_PERIODS))
+        tried = tried[(tried[:, 1] == tried.max()) | (tried[:, 1] == tried[:, 0] + 1)]  # steps and bursts
 
-        def one(usage: Usage) -> tuple[tuple[Any, ...], NDArray[Any], NDArray[Any]] | None:
+        def test(usage: Usage) -> Tested | None:
             cells = joined = self.panel.cells(usage).without(self.drift)
-            statistics = scan(cells, by_block, stretches, NO_DRAWS)[0][0]
-            if statistics.max() == UNTESTED:
+            if (statistics := scan(cells, by_block, stretches)[0][0]).max() == UNTESTED:
                 return None
-            if self.coarse is not self.panel:
+            if self.periods > TESTED_PERIODS:
                 joined = self.coarse.cells(usage).without(self.drift)
             highest = scan(joined, by_block, tried, self.draws)[0].max(1).astype(np.float32)
             if highest[0] == UNTESTED:
                 return None
             first, end = stretches[best := best_stretch(statistics, stretches)]
-            found = course(cells, by_block, first, end, self.periods)
-            return (usage.word, best, *found[:-1]), found.distances, highest
+            return Tested(usage.word, best, course(cells, by_block, first, end, self.periods), highest)
 
-        return list(filter(None, self.contexts.for_each(words, one, "Testing words")))
+        return list(filter(None, self.uses.for_each(words, test, "Testing words")))
 
 
 def find_changes(
@@ -75,70 +75,49 @@ def find_changes(
     The word is its id, and `first` and `end` are the periods of its new use. `periods` has each article's, from 0.
     `only` restricts the test, and so the correction for testing many, to some of the vocabulary.
     """
-    text, contexts, count = prepared.text, prepared.contexts, int(periods.max()) + 1
-    is_candidate = text.is_lexical & (contexts.counts >= 2 * MIN_ARTICLES)
+    text, uses, count = prepared.text, uses_of(prepared), int(periods.max()) + 1
+    is_candidate = text.is_lexical & (prepared.contexts.counts >= 2 * MIN_ARTICLES)
     words = np.flatnonzero(is_candidate if only is None else is_candidate & only)
-    controls = [each.codes[0] for each in prepared.controls.held]
-    panel = coarse = panel_of(prepared.design, periods, takes_turns, controls)
-    if count > TESTED_PERIODS:
-        coarse = panel_of(prepared.design, periods * TESTED_PERIODS // count, takes_turns, controls)
-    drift = _shared_directions(contexts, panel, count)
+    controls, content = [each.codes[0] for each in prepared.controls.held], is_candidate & text.is_content
+    panel, coarse = (
+        panel_of(prepared.design, own, takes_turns, controls)
+        for own in (periods, periods * min(count, TESTED_PERIODS) // count)
+    )
+    drift = shared_directions(uses, panel, count, np.flatnonzero(content))
     relabellings = int(np.clip(NULL_SIZE // max(len(words), 1), FEWEST, MOST))
     draws = np.random.default_rng(prepared.seed).random((relabellings, 1021), np.float32)
-    test, parts = (
-        Test(contexts, panel, coarse, count, drift, draws),
-        len(words) // WORDS_PER_JOB + 1,
-    )
-    jobs, tested = ((words[part::parts], (words[part::parts],)) for part in range(parts)), []
+    tested = _in_jobs(Test(uses, panel, coarse, count, drift, draws), words, scheduler)
+
+    table = pd.DataFrame([each.course[:-1] for each in tested], columns=Course._fields[:-1], dtype=float)
+    table = table.astype({"groups": int, "groups_agreeing": int})
+    table["word"], stretch = np.array([each[:2] for each in tested], int).reshape(-1, 2).T
+    table["first"], table["end"] = first, end = all_stretches(count)[stretch].T
+    table["pattern"] = patterns(first, end, count)
+    table["drift"] = usual_effects(uses, panel, count, np.flatnonzero(content), drift)[stretch]
+    highest = np.reshape([each.highest for each in tested], (-1, 1 + relabellings)).T
+    distances = np.reshape([each.course.distances for each in tested], (-1, count, 3))
+    return _ranked(table, highest, prepared), distances
+
+
+def _in_jobs(test: Test, words: NDArray[np.int64], scheduler: str | None) -> list[Tested]:
+    """A word's test needs all the periods, so the jobs share out the words."""
+    parts, tested = len(words) // WORDS_PER_JOB + 1, []
+    jobs = ((len(some), (some,)) for some in (words[part::parts] for part in range(parts)))
     with progress("Testing words", len(words)) as advance:
-        for some, found in run_jobs(test, jobs, scheduler, 2**28):
+        for size, found in run_jobs(test, jobs, scheduler, 2**28):
             tested += found
-            advance(len(some))
-    tested.sort(key=lambda each: each[0])
-    table = pd.DataFrame([row for row, _, _ in tested], columns=COLUMNS, dtype=float)
-    table = table.astype(dict.fromkeys(["word", "stretch", "groups", "groups_agreeing"], int))
-    stretch = table.pop("stretch").to_numpy()
-    usual = _usual_change(test, np.flatnonzero(is_candidate & text.is_content))
-    table[["first", "end"]], table["drift"] = all_stretches(count)[stretch], usual[stretch]
-    table["pattern"] = patterns(table["first"].to_numpy(), table["end"].to_numpy(), count)
-    highest = np.array([each for _, _, each in tested]).reshape(-1, 1 + relabellings).T
-    return _ranked(table, highest, prepared), np.array([each for _, each, _ in tested]).reshape(-1, count, 3)
+            advance(size)
+    return sorted(tested, key=lambda each: each.word)
 
 
-def _shared_directions(contexts: Contexts, panel: Panel, periods: int) -> NDArray[np.float32]:
-    """The main directions in which the periods' texts differ as wholes, and so the contexts of every word."""
-    counts = article_terms(contexts.words, contexts.starts, len(contexts.counts))
-    articles = np.flatnonzero(lengths := counts.sum(1)).astype(np.int32)
-    rows = ((counts @ contexts.vectors)[articles] / lengths[articles, None]).astype(np.float32)
-    cells, sums = (
-        panel.cells(Usage(-1, rows, articles, articles.astype(np.uint32), articles)),
-        np.zeros((periods, rows.shape[1])),
-    )
-    np.add.at(sums, cells.periods, cells.deviations * cells.weights[:, None])
-    sums /= np.sqrt(np.maximum(np.bincount(cells.periods, cells.weights, periods), 1))[:, None]
-    return np.linalg.svd(sums, full_matrices=False)[2][:DIRECTIONS].astype(np.float32)
-
-
-def _usual_change(test: Test, words: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Over a sample of the words: the median effect of each of `all_stretches`, or 0 if that is less."""
-    stretches, step = all_stretches(test.periods), len(words) // SAMPLED + 1
-
-    def effects_of(usage: Usage) -> NDArray[np.float64]:
-        return scan(test.panel.cells(usage).without(test.drift), test.panel.by_block, stretches, NO_DRAWS)[1]
-
-    effects = test.contexts.for_each(words[step // 2 :: step], effects_of, "Measuring the drift")
-    medians = np.ma.median(np.ma.masked_equal(np.reshape(effects, (-1, len(stretches))), UNTESTED), 0)
-    return np.asarray(medians.filled(0).clip(0))
-
-
-def _ranked(table: pd.DataFrame, highest: NDArray[np.float32], prepared: Prepared) -> pd.DataFrame:
+def _ranked(table: pd.DataFrame, highest: NDArray[Any], prepared: Prepared) -> pd.DataFrame:
     """Add z, the score, p, Benjamini and Hochberg's q, the kind and the rank."""
     text, words, null = prepared.text, table["word"].to_numpy(), PooledNull()
     table["z"] = null.standardise(highest.astype(float), highest > UNTESTED)
     beyond = (1 - BEYOND * table["drift"] / table["effect"]).where(table["effect"] > 0, 0).clip(0)
     table["score"] = score = np.minimum(table["z"], table["z"] * beyond).to_numpy()
     # A relabelled statistic is part of the spread that it is divided by. The real one is put on the same footing.
-    table["p"] = null.p_values(score / np.sqrt(1 + score**2 / np.maximum((highest[1:] > UNTESTED).sum(0), 1)))
+    table["p"] = null.p_values(score / np.sqrt(1 + score**2 / (highest > UNTESTED).sum(0)))
     table["q"] = false_discovery_control(table["p"])
     table["kind"] = np.select([~text.is_content[words], text.is_name[words]], ["function", "name"], "word")
     listed = table[(table["kind"] == "word") & (table["q"] < MAX_Q)]

@@ -18,10 +18,11 @@ from lexhouse.analysis.time.panel import Cells
 from lexhouse.settings import MIN_ARTICLES, MIN_GROUPS
 
 UNTESTED = -1e9
+NO_DRAWS = np.zeros((0, 1), np.float32)
 
 
 def scan(
-    cells: Cells, by_block: bool, stretches: NDArray[np.int64], draws: NDArray[np.float32]
+    cells: Cells, by_block: bool, stretches: NDArray[np.int64], draws: NDArray[np.float32] = NO_DRAWS
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """(1 + relabellings, stretches) statistics, the real ones first; and each stretch's unbiased squared difference.
 

@@ -41,7 +41,7 @@ table(
              "when only the last or the first period differs, so that it may be a burst."),
     turning_point=(DATE, "The first day of the new use."),
     returned=(DATE, "The first day on which the earlier use was back; null if it did not come back."),
-    effect=(DOUBLE, "Unbiased squared distance between the mean contexts before and after, within groups and outside "
+    effect=(DOUBLE, "Unbiased squared distance between the mean uses before and after, within groups and outside "
             "the directions in which all words drift."),
     effect_low=LOW, effect_high=HIGH,
     drift=(DOUBLE, "The median word's effect between the same periods."),
