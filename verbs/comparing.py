@@ -90,15 +90,19 @@ class ComparingVerbs(Verbs):
             return self._named("from source_distances where study = ? order by a, b", made)
         return self._named("from differences where comparison = ? order by rank, q, score desc, word", made)
 
-    def explain(self, word: str, *, comparison: str | None = None) -> dict[str, DataFrame]:
+    def explain(
+        self, word: str, *, comparison: str | None = None, trend: str | None = None
+    ) -> dict[str, DataFrame]:
         """Show all that has been computed for one word.
 
         Args:
             word: A word, in any case. Where lemmas were compared, any of its forms.
-            comparison: The comparison. Default: the only one.
+            comparison: The comparison. Default: the only one, unless a trend is named.
+            trend: The trend in which to show its course. Default: the only one.
 
         Returns:
-            Frames by name: `overview`, `collocates`, `neighbors`, `lines`, `stories`, and those of other results.
+            Frames by name. A comparison gives `overview`, `collocates`, `neighbors`, `lines` and `stories`, and a trend
+            `change`, `course`, `change_collocates` and `change_lines`. Other results add their own.
 
         Example:
             lexhouse explain immigrants
@@ -106,7 +110,7 @@ class ComparingVerbs(Verbs):
         from lexhouse.report.word import explain
 
         with self._reading() as session:
-            return explain(session, word, comparison)
+            return explain(session, word, comparison, trend)
 
     def align(
         self, a: str, b: str, *, subcorpus: str | None = None, name: str | None = None,

@@ -59,3 +59,31 @@ class TimeVerbs(Verbs):
         if len(sides) > 1:
             return self._named("from polarization where trend = ? order by period", made)
         return self._named("from changes where trend = ? order by rank, q, score desc, word", made)
+
+    def slant(
+        self, *, comparison: str | None = None, by: str | None = None, replace: bool = False,
+        threads: int | None = None,
+    ) -> DataFrame:  # fmt: skip
+        """Place each source, speaker or other group on a scale from side A to side B.
+
+        Each is placed by a scale that was learned without it. Groups on neither side are placed too.
+
+        Args:
+            comparison: The comparison. Default: the only one.
+            by: The field whose values are placed. Default: the comparison's groups, or else source.
+            replace: Redo earlier slants by this field.
+            threads: Default: all that are allowed.
+
+        Returns:
+            The rows of `slants`, from A's end to B's.
+
+        Example:
+            lexhouse slant --by speaker
+        """
+        from lexhouse.analysis.time.slants import slant
+
+        with self._database(threads) as database:
+            made, field = slant(database, comparison, by, replace)
+        return self._named(
+            "from slants where comparison = ? and field = ? order by score, value", made, field
+        )

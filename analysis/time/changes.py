@@ -116,8 +116,7 @@ def _ranked(table: pd.DataFrame, highest: NDArray[Any], prepared: Prepared) -> p
     table["z"] = null.standardise(highest.astype(float), highest > UNTESTED)
     beyond = (1 - BEYOND * table["drift"] / table["effect"]).where(table["effect"] > 0, 0).clip(0)
     table["score"] = score = np.minimum(table["z"], table["z"] * beyond).to_numpy()
-    # A relabelled statistic is part of the spread that it is divided by. The real one is put on the same footing.
-    table["p"] = null.p_values(score / np.sqrt(1 + score**2 / (highest > UNTESTED).sum(0)))
+    table["p"] = null.p_values(score)
     table["q"] = false_discovery_control(table["p"])
     table["kind"] = np.select([~text.is_content[words], text.is_name[words]], ["function", "name"], "word")
     listed = table[(table["kind"] == "word") & (table["q"] < MAX_Q)]

@@ -13,7 +13,9 @@ from lexhouse.analysis.time.uses import Uses
 SAMPLED, MOST_DIRECTIONS = 600, 3
 
 
-def shared_directions(uses: Uses, panel: Panel, periods: int, words: NDArray[np.int64]) -> NDArray[np.float32]:
+def shared_directions(
+    uses: Uses, panel: Panel, periods: int, words: NDArray[np.int64]
+) -> NDArray[np.float32]:
     """Up to 3 orthonormal rows: the directions in which the uses of all the words move together over the periods.
 
     Each of n words gives its (periods, dimensions) path, scaled to length 1. A singular vector of their sum is shared

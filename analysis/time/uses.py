@@ -29,7 +29,9 @@ class Uses:
     def width(self) -> int:
         return int(self.contexts.vectors.shape[1] + 2 * self.vectors.shape[1])
 
-    def for_each(self, words: NDArray[np.integer], work: Callable[[Usage], Result], step: str) -> list[Result]:
+    def for_each(
+        self, words: NDArray[np.integer], work: Callable[[Usage], Result], step: str
+    ) -> list[Result]:
         """As `Contexts.for_each`, with the mean vectors of the words before and after appended to each row."""
         text = self.contexts.words, self.contexts.starts
 

@@ -1,4 +1,4 @@
-"""What `explain` prints of a word in a comparison."""
+"""What `explain` prints of a word in a comparison, in a trend, or in both."""
 
 from __future__ import annotations
 
@@ -7,15 +7,31 @@ from typing import TYPE_CHECKING
 from lexhouse.report import sentences
 from lexhouse.report.columns import cell, layout, paragraphs, section_lines
 from lexhouse.report.sections import gather
+from lexhouse.report.sections.trend_words import about_change
+from lexhouse.report.sections.trends import followed
 from lexhouse.runtime.messages import q_text
 from lexhouse.warehouse.records import find_comparison
 from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.trends import find_trend
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
 def explanation(session: Session, parts: dict[str, DataFrame]) -> list[str]:
+    if "course" not in parts:
+        return _in_comparison(session, parts)
+    before = [*_in_comparison(session, parts), ""] if "overview" in parts else []
+    name, word = parts["course"].loc[0, ["trend", "word"]]
+    trend = find_trend(session, name)
+    lines = [f"{word}, over time in {followed(trend)}", ""]
+    lines += paragraphs(*about_change(session, trend, word))
+    for section in gather("about_word_in_trend", session, trend, word):
+        lines += section_lines(section)
+    return before + lines
+
+
+def _in_comparison(session: Session, parts: dict[str, DataFrame]) -> list[str]:
     overview, collocates, neighbors, examples, stories = (
         frame.astype(object).where(frame.notna(), None).to_dict("records")
         for frame in [parts[name] for name in ("overview", "collocates", "neighbors", "lines", "stories")]
