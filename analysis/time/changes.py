@@ -11,7 +11,7 @@ from scipy.stats import false_discovery_control
 from lexhouse.analysis.design.contexts import Usage
 from lexhouse.analysis.design.relabelling import PooledNull
 from lexhouse.analysis.design.sample import Prepared
-from lexhouse.analysis.time.course import Course, all_stretches, best_stretch, course, patterns
+from lexhouse.analysis.time.course import Course, all_stretches, best_stretch, course
 from lexhouse.analysis.time.drift import shared_directions, usual_effects
 from lexhouse.analysis.time.panel import Panel, panel_of
 from lexhouse.analysis.time.scan import UNTESTED, scan
@@ -88,11 +88,9 @@ def find_changes(
     draws = np.random.default_rng(prepared.seed).random((relabellings, 1021), np.float32)
     tested = _in_jobs(Test(uses, panel, coarse, count, drift, draws), words, scheduler)
 
-    table = pd.DataFrame([each.course[:-1] for each in tested], columns=Course._fields[:-1], dtype=float)
-    table = table.astype({"groups": int, "groups_agreeing": int})
+    table = pd.DataFrame([each.course[:-1] for each in tested], columns=Course._fields[:-1])
+    table = table.astype({name: Course.__annotations__[name] for name in table})
     table["word"], stretch = np.array([each[:2] for each in tested], int).reshape(-1, 2).T
-    table["first"], table["end"] = first, end = all_stretches(count)[stretch].T
-    table["pattern"] = patterns(first, end, count)
     table["drift"] = usual_effects(uses, panel, count, np.flatnonzero(content), drift)[stretch]
     highest = np.reshape([each.highest for each in tested], (-1, 1 + relabellings)).T
     distances = np.reshape([each.course.distances for each in tested], (-1, count, 3))

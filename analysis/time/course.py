@@ -16,13 +16,16 @@ RIDGE = 1e-6
 
 
 class Course(NamedTuple):
-    """`distances` is (periods, 3): each period's distance and the ends of its interval, or NaN."""
+    """The new use is from the period `first` up to `end`. `distances` is (periods, 3): value, low, high."""
 
     effect: float
     effect_low: float
     effect_high: float
     groups: int
     groups_agreeing: int
+    first: int
+    end: int
+    pattern: str
     distances: NDArray[np.float64]
 
 
@@ -32,18 +35,17 @@ def all_stretches(periods: int) -> NDArray[np.int64]:
 
 
 def best_stretch(statistics: NDArray[np.float64], stretches: NDArray[np.int64]) -> int:
-    return int((statistics / np.where(stretches[:, 1] < stretches.max(), RETURNS, 1)).argmax())
+    """The place of the stretch that fits best. One with an end must be clearly better."""
+    doubt = (1 - 1 / RETURNS) * np.abs(statistics) + 1e-9
+    return int((statistics - doubt * (stretches[:, 1] < stretches.max())).argmax())
 
 
-def patterns(firsts: NDArray[np.int64], ends: NDArray[np.int64], periods: int) -> NDArray[np.str_]:
-    """The `pattern` of each stretch, as the table `changes` describes it."""
-    brief = max(1, round(BRIEF * periods))
-    came_back, is_brief = ends < periods, ends - firsts <= brief
-    return np.select(
-        [came_back & is_brief, came_back, is_brief, firsts <= brief],
-        ["burst", "temporary", "recent", "early"],
-        "lasting",
-    )
+def pattern_of(seen: NDArray[np.int64], first: int, end: int, periods: int) -> str:
+    """A stretch's `pattern`, as `changes` describes it. Only the periods in `seen` tell of the word's change."""
+    brief, came_back = max(1, round(BRIEF * periods)), seen.max() >= end
+    if min(end, seen.max() + 1) - first <= brief:
+        return "burst" if came_back else "recent"
+    return "temporary" if came_back else "early" if first - seen.min() <= brief else "lasting"
 
 
 def course(cells: Cells, by_block: bool, first: int, end: int, periods: int) -> Course:
@@ -57,6 +59,7 @@ def course(cells: Cells, by_block: bool, first: int, end: int, periods: int) -> 
     side = is_inside - (np.bincount(blocks, weights * is_inside) / totals)[blocks]
     information = weights * side**2 / (weights @ side**2)
     parts = cells.deviations * (weights * side / (weights @ side**2)).astype(np.float32)[:, None]
+    seen = cells.periods[information > 1e-12]
     difference, pull = parts.sum(0), weights / totals[blocks]
     if by_block:
         parts, information = (np.add.reduceat(each, cells.starts[:-1]) for each in (parts, information))
@@ -69,9 +72,11 @@ def course(cells: Cells, by_block: bool, first: int, end: int, periods: int) -> 
     size = effect_of_contrast(contrast, np.zeros_like(difference), np.ones(tells.sum(), np.int64))
     along = np.einsum("cd,cd->c", cells.deviations, directions)
     distances = _by_period(cells, along, np.arange(periods) < first)
+    first, end = int(seen[seen >= first].min()), end if seen.max() >= end else periods
     return Course(
-        size.effect, size.effect_low, size.effect_high, int(tells.sum()), size.groups_agreeing, distances
-    )
+        size.effect, size.effect_low, size.effect_high, int(tells.sum()), size.groups_agreeing, first, end,
+        pattern_of(seen, first, end, periods), distances,
+    )  # fmt: skip
 
 
 def _by_period(
@@ -79,7 +84,7 @@ def _by_period(
 ) -> NDArray[np.float64]:
     """β and its interval in value = α of the block + β of the period, where β averages 0 over the periods before.
 
-    A period with a single cell, or which no block links to those before, has NaN.
+    A period without a cell, or which no block links to those before, has NaN.
     """
     weights, blocks, periods, count = cells.weights.astype(float), cells.blocks, cells.periods, len(is_before)
     table = np.bincount(blocks * count + periods, weights, (blocks[-1] + 1) * count).reshape(-1, count)
@@ -95,4 +100,4 @@ def _by_period(
     own = np.bincount(periods, squares, count) / np.maximum(number, 1) * len(values)
     margin = t_95(np.array(freedom)) * np.sqrt(np.maximum(own, squares.sum()) / freedom * spread.clip(0))
     found = effects[:, None] + margin[:, None] * [0, -1, 1]
-    return np.where(((number > 1) & (spread < 1 / RIDGE))[:, None], found, np.nan)
+    return np.where(((number > 0) & (spread < 1 / RIDGE))[:, None], found, np.nan)

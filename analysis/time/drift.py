@@ -42,7 +42,9 @@ def usual_effects(
     def effects_of(usage: Usage) -> NDArray[np.float32]:
         return scan(panel.cells(usage).without(directions), panel.by_block, stretches)[1].astype(np.float32)
 
-    effects = uses.for_each(_sample(words), effects_of, "Measuring the drift") or [np.zeros(len(stretches))]
+    effects = uses.for_each(_sample(words), effects_of, "Measuring the drift") or [
+        np.zeros(len(stretches), np.float32)
+    ]
     return np.asarray(np.ma.median(np.ma.masked_equal(effects, UNTESTED), 0).filled(0).clip(0), float)
 
 

@@ -46,16 +46,11 @@ def _line(
     """A value for each period, drawn at its middle. A merged period has a hollow marker."""
     if band:
         axes.fill_between(rows["middle"], rows["low"], rows["high"], color=colour, alpha=0.18, linewidth=0)
-    look: dict[str, Any] = {
-        "color": colour,
-        "marker": marker,
-        "markersize": 2.5 if len(rows) <= MARKED else 1,
-    }
-    (line,) = axes.plot(rows["middle"], rows[column], **look)
-    merged = rows[rows["is_merged"]]
-    axes.plot(
-        merged["middle"], merged[column], **look | {"markersize": 3.5}, linestyle="", markerfacecolor="white"
+    (line,) = axes.plot(
+        rows["middle"], rows[column], color=colour, marker=marker, ms=2.5 if len(rows) <= MARKED else 1
     )
+    merged = rows[rows["is_merged"]]
+    axes.plot(merged["middle"], merged[column], marker, color=colour, ms=3.5, markerfacecolor="white")
     return line
 
 

@@ -62,8 +62,8 @@ def _section(session: Session, comparison: Comparison, field: str) -> Section:
         f"Most like {side.upper()}: {', '.join(session.column(terms, *own, side, TERMS))}." for side in "ab"
     ]
     listing = session.listing(
-        f"""select value, upper(side) as side, articles, round(score, 3) as score, round(low, 3) as low,
-                   round(high, 3) as high
+        f"""select value, upper(side) as side, articles, score::decimal(9, 2) as score, low::decimal(9, 2) as low,
+                   high::decimal(9, 2) as high
             from {LARGEST} s order by s.score, value""",
         *own,
     )

@@ -32,9 +32,10 @@ def about_change(session: Session, trend: Trend, word: str) -> list[str]:
 def about_word_in_trend(session: Session, trend: Result, word: str) -> Iterator[Section]:
     own, order = (trend.name, word), "from trajectories t join trend_periods using (trend, period)"
     columns = (
-        """round(per_million_a, 1) as "per million in A", round(per_million_b, 1) as "in B", distance as gap"""
+        """per_million_a::decimal(9, 1) as "per million in A",
+           per_million_b::decimal(9, 1) as "in B", distance as gap"""
         if trend.settings["b"]
-        else """round(per_million, 1) as "per million", distance as "distance from the earlier use" """
+        else """per_million::decimal(9, 1) as "per million", distance as "distance from the earlier use" """
     )
     course = session.listing(
         f"select label as period, {columns}, low, high {order} where trend = ? and word = ? order by t.period",

@@ -38,7 +38,7 @@ table(
     "One row per trend of one subcorpus and tested word: the change in its use that fits best.",
     trend=NAME, word=TEXT, kind=TEXT, rank=(INT, "Place in the main list, by score; null for words outside it."),
     pattern=(TEXT, "'lasting'; 'burst' or, if longer, 'temporary' when the earlier use came back; 'recent' or 'early' "
-             "when only the last or the first period differs, so that it may be a burst."),
+             "when only the last or the first period that tells of it differs, so that it may be a burst."),
     turning_point=(DATE, "The first day of the new use."),
     returned=(DATE, "The first day on which the earlier use was back; null if it did not come back."),
     effect=(DOUBLE, "Unbiased squared distance between the mean uses before and after, within groups and outside "
