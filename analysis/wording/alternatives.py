@@ -7,6 +7,7 @@ import pandas as pd
 from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from lexhouse.analysis.design.sample import Prepared
 from lexhouse.analysis.wording.endings import Endings
@@ -14,19 +15,22 @@ from lexhouse.analysis.wording.expressions import Expressions
 from lexhouse.analysis.wording.profiles import profiles_of
 from lexhouse.runtime.resources import in_parallel
 
-LOOSEST = 0.25  # the cohesion that a run of words needs
+LOOSEST = 0.3  # the cohesion that a run of words needs
 NEAREST_WORDS, NEAREST_RUNS, CROWD = 12, 8, 9
 LEAST_MARGIN, LEAST_OVERLAP, RIVALLING = 0.05, 0.3, 0.1
+LEAST_LIKENESS, MOST_CONTRAST = 0.8, 0.4
+LOOSE_MARGIN = 0.4  # a run's vector is inferred, and resembles anything on its topic
 CLOSE, FAR = 2, 40  # words between two expressions
+BLOCK = 250
 Run = tuple[int, ...]
 
 
 def find_alternatives(
     prepared: Prepared, expressions: Expressions, goes_on: NDArray[np.bool_], endings: Endings
 ) -> pd.DataFrame:
-    """Pairs of expressions, `one` and `other`, with their `likeness`: about the log odds that they are alternatives.
+    """Pairs of expressions, `one` and `other`, with their `likeness`: how much they behave like alternatives.
 
-    Near neighbours in a space are also opposites, members of one list, and words of one topic. So likeness sums:
+    Near neighbours in a space are also opposites, members of one list, and words of one topic. So likeness weighs:
 
     - margin: how far their cosine exceeds that of each one's crowd of neighbours, as a share of the way to 1.
     - detour: by how much each has a better partner, in cosine plus a quarter of the overlap of adjacent words.
@@ -34,12 +38,14 @@ def find_alternatives(
     - contrast: the log rate at which the parts that differ stand 1 or 2 words apart, as in "left and right",
       over the rate farther apart (after Lin et al. 2003).
     - A penalty for two names, and for runs of words that have no word in common.
+
+    Pairs that differ in the same words, in whatever frame, have the same `core`.
     """
     text = prepared.text
     lengths = expressions.lengths
     chosen = np.flatnonzero((lengths == 1) | ((expressions.cohesion >= LOOSEST) & ~expressions.is_fragment))
     if np.count_nonzero(lengths == 1) <= 2 * NEAREST_WORDS:
-        return pd.DataFrame({"one": [], "other": [], "likeness": []}, dtype=int)
+        return pd.DataFrame({"one": [], "other": [], "likeness": [], "core": []}, dtype=int)
     profiles, runs = (
         profiles_of(prepared, expressions, goes_on, chosen),
         [expressions.words[at] for at in chosen],
@@ -75,10 +81,13 @@ def find_alternatives(
     is_bare = np.array([len(x) for x, _ in parts]) == lengths[ends[:, 0]]
     pairs["loose"] = is_bare * (lengths[ends] > 1).sum(1)
     pairs["likeness"] = (
-        4 * pairs["margin"] - 12 * pairs["detour"] - 0.8 * pairs["rivals"] - pairs["contrast"]
-        - 1.3 * pairs["names"] - 0.6 * pairs["loose"] - 0.5
+        5 * pairs["margin"].clip(upper=0.6) - 8 * pairs["detour"] - 0.5 * pairs["rivals"]
+        - pairs["contrast"].clip(lower=-0.5) - pairs["names"] - 0.4 * pairs["loose"]
     )  # fmt: skip
-    return pairs.assign(one=ends[:, 0], other=ends[:, 1]).reset_index(drop=True)
+    pairs["core"] = np.sort(cores, 1) @ [len(expressions), 1]
+    is_plausible = (pairs["likeness"] >= LEAST_LIKENESS) & (pairs["contrast"] < MOST_CONTRAST)
+    is_plausible &= (pairs["loose"] == 0) | (pairs["margin"] >= LOOSE_MARGIN)
+    return pairs.assign(one=ends[:, 0], other=ends[:, 1])[is_plausible]
 
 
 def differing(one: Run, other: Run) -> tuple[Run, Run]:
@@ -98,7 +107,7 @@ def _neighbours(meanings: NDArray[np.float32], runs: Sequence[Run]) -> pd.DataFr
     single = {run[0]: at for at, run in enumerate(runs) if len(run) == 1}
 
     def nearest_to(first: int) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-        cosines = meanings[first : first + 500] @ meanings.T
+        cosines = meanings[first : first + BLOCK] @ meanings.T
         for at, row in enumerate(cosines, first):
             row[[at, *(single[word] for word in runs[at] if word in single)]] = -1
         words, others = (
@@ -108,7 +117,9 @@ def _neighbours(meanings: NDArray[np.float32], runs: Sequence[Run]) -> pd.DataFr
         nearest = np.hstack([words, others])
         return nearest, np.take_along_axis(cosines, nearest, 1)
 
-    nearest, cosines = map(np.vstack, zip(*in_parallel(nearest_to, range(0, len(runs), 500)), strict=True))
+    with threadpool_limits(1):
+        blocks = list(in_parallel(nearest_to, range(0, len(runs), BLOCK)))
+    nearest, cosines = map(np.vstack, zip(*blocks, strict=True))
     ends = np.column_stack([np.repeat(np.arange(len(runs)), nearest.shape[1]), nearest.ravel()])
     crowd = cosines[:, NEAREST_WORDS - CROWD : NEAREST_WORDS].mean(1)[ends].mean(1)
     pairs = pd.DataFrame({"one": ends.min(1), "other": ends.max(1), "cosine": cosines.ravel()})

@@ -1,5 +1,6 @@
 """Choices: two expressions that fill the same place, of which the sides prefer different ones."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.stats import false_discovery_control
-from threadpoolctl import threadpool_limits
 
 from lexhouse.analysis.design.sample import Prepared
 from lexhouse.analysis.wording.alternatives import differing, find_alternatives
@@ -17,8 +17,17 @@ from lexhouse.analysis.wording.expressions import Expressions, adjacency, find_e
 from lexhouse.analysis.wording.preferences import article_shares, compare_preferences, disagreement
 from lexhouse.settings import MAX_Q, MIN_ARTICLES, MIN_GROUPS
 
-MOST_TESTED, LEAST_LIKENESS = 300, -0.5
+MOST_TESTED, MOST_FRAMES = 1000, 2  # pairs in all, and pairs that differ in the same words
 WORDS_PER_ARTICLE, MOST_ARTICLES = 500_000, 40  # an expression needs more articles in a larger text
+
+
+@dataclass
+class Candidates:
+    """What is found blind to the sides. `pairs` is `find_alternatives`'s."""
+
+    expressions: Expressions
+    pairs: pd.DataFrame
+    endings: Endings
 
 
 def find_choices(
@@ -29,19 +38,30 @@ def find_choices(
     `stories` is (pairs, 2): articles of A and B that tell one story, as indices into the text, the most similar first.
     With `only`, a mask of the vocabulary, a pair must differ in one of those words.
     """
-    text, design = prepared.text, prepared.design
-    if not len(text.words):
+    if not len(prepared.text.words):
         return {}
-    goes_on = adjacency(text)
-    expressions = find_expressions(
-        text, prepared.contexts.words, goes_on, np.arange(len(text)) if design.groups is None else design.groups.codes,
-        int(np.clip(len(text.words) // WORDS_PER_ARTICLE, MIN_ARTICLES, MOST_ARTICLES)), MIN_GROUPS,
-    )  # fmt: skip
+    return choices_among(prepared, find_candidates(prepared), stories, only)
+
+
+def find_candidates(prepared: Prepared) -> Candidates:
+    text, groups, goes_on = prepared.text, prepared.design.groups, adjacency(prepared.text)
+    fewest = int(np.clip(len(text.words) // WORDS_PER_ARTICLE, 2 * MIN_ARTICLES, MOST_ARTICLES))
+    codes = np.arange(len(text)) if groups is None else groups.codes
+    expressions = find_expressions(text, prepared.contexts.words, goes_on, codes, fewest, MIN_GROUPS)
     is_common = text.is_lexical & ~text.is_name & (text.counts >= 3)
     endings = Endings(text.vocabulary[word] for word in np.flatnonzero(is_common))
-    with threadpool_limits(1):
-        pairs = find_alternatives(prepared, expressions, goes_on, endings)
-    pairs = pairs[pairs["likeness"] >= LEAST_LIKENESS]
+    return Candidates(expressions, find_alternatives(prepared, expressions, goes_on, endings), endings)
+
+
+def choices_among(
+    prepared: Prepared, candidates: Candidates, stories: NDArray[np.integer], only: NDArray[np.bool_] | None
+) -> dict[str, Any]:
+    text, expressions, pairs, endings = (
+        prepared.text,
+        candidates.expressions,
+        candidates.pairs,
+        candidates.endings,
+    )
     if only is not None:
         pairs = pairs[np.array([only[[*x, *y]].any() for x, y in _parts(expressions, pairs)], bool)]
     if pairs.empty:
@@ -81,9 +101,9 @@ def _tested(prepared: Prepared, expressions: Expressions, pairs: pd.DataFrame) -
 
     one, other = uses(pairs)
     evidence, _ = disagreement(prepared.design, *article_shares(one, one + other))
-    pairs = pairs.assign(promise=pairs["likeness"].clip(upper=1) + 1.5 * np.log1p(evidence)).nlargest(
-        MOST_TESTED, "promise"
-    )
+    pairs = pairs.assign(promise=pairs["likeness"].clip(upper=2) / 2 + np.log1p(evidence))
+    pairs = pairs.sort_values("promise", ascending=False, kind="stable")
+    pairs = pairs.groupby("core").head(MOST_FRAMES).head(MOST_TESTED)
     one, other = uses(pairs)
     table = compare_preferences(prepared.design, one, one + other, prepared.seed)
     table[["one", "other", "likeness"]] = pairs[["one", "other", "likeness"]].reset_index(drop=True)
