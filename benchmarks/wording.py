@@ -19,14 +19,13 @@ from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.records import find_comparison
 
 NO_STORIES = np.zeros((0, 2), int)
-SYNONYMS = [
-    pair.split("/")
-    for pair in """big/large began/started buy/purchase children/kids doctors/physicians car/vehicle lawyer/attorney
+SYNONYMS = """
+    big/large began/started buy/purchase children/kids doctors/physicians car/vehicle lawyer/attorney
     difficult/tough quickly/rapidly almost/nearly perhaps/maybe entire/whole huge/enormous businesses/firms
-    workers/employees guns/firearms remarks/comments allow/permit choose/pick movie/film happened/occurred
-    aim/goal error/mistake rich/wealthy jail/prison reporters/journalists poll/survey speech/address
-    angry/furious frequently/often""".split()
-]
+    workers/employees guns/firearms remarks/comments allow/permit choose/pick movie/film happened/occurred aim/goal
+    error/mistake rich/wealthy jail/prison reporters/journalists poll/survey speech/address angry/furious
+    frequently/often
+"""
 POLES = [["threat", "danger", "dangerous", "criminal"], ["victim", "suffering", "vulnerable", "innocent"]]
 
 
@@ -48,7 +47,9 @@ def placebos(prepared, random, rounds=20):
     print(f"{len(real)} choices in {time.process_time() - start:.1f} CPU seconds")
     header("Dealt at random", "Placebos", "Without a choice")
     for unit in ("articles", "groups"):
-        made = (choices_among(dealt(prepared, unit, random), candidates, NO_STORIES, None) for _ in range(rounds))
+        made = (
+            choices_among(dealt(prepared, unit, random), candidates, NO_STORIES, None) for _ in range(rounds)
+        )
         row(unit, rounds, sum(found(tables).empty for tables in made))
 
 
@@ -57,7 +58,7 @@ def planted(session, comparison, ids, random):
     sides = np.split(random.permutation(ids)[:5000], 2)
     sample = read_sample(session, sides, comparison.settings | {"seed": int(random.integers(2**31))})
     text = sample.text
-    pairs = [SYNONYMS[at] for at in random.permutation(len(SYNONYMS))[:10]]
+    pairs = [pair.split("/") for pair in random.permutation(SYNONYMS.split())[:10].tolist()]
     on_b, words = np.repeat(sample.design.in_b, np.diff(text.starts)), text.words.copy()
     for old, new in pairs:
         places = np.flatnonzero(on_b & (text.words == text.vocabulary.index(old)))
@@ -65,7 +66,9 @@ def planted(session, comparison, ids, random):
     text = replace(text, words=words, counts=np.bincount(words, minlength=len(text.counts)))
     top = found(find_choices(prepare(replace(sample, text=text, pooled=None)), NO_STORIES, None)).head(15)
     listed = [[a, b] for a, b in zip(top["word_a"], top["word_b"], strict=True)]
-    missed, others = ([("/".join(x)) for x in one if x not in two] for one, two in ((pairs, listed), (listed, pairs)))
+    missed, others = (
+        [("/".join(x)) for x in one if x not in two] for one, two in ((pairs, listed), (listed, pairs))
+    )
     row(10 - len(missed), ", ".join(missed), ", ".join(others))
 
 
@@ -85,7 +88,9 @@ def axes(prepared, random, rounds=20):
     # On B, a fifth of the uses of 40 words get a neighbour of one pole, not a word of it, put two words away.
     fake, changed = dealt(prepared, "groups", random), prepared.contexts.words.copy()
     on_b, towards = np.repeat(fake.design.in_b, np.diff(text.starts)), np.arange(40) % 2
-    near = [np.argsort(-prepared.pooled.vectors @ prepared.pooled.vectors[pole].sum(0))[:30] for pole in poles]
+    near = [
+        np.argsort(-prepared.pooled.vectors @ prepared.pooled.vectors[pole].sum(0))[:30] for pole in poles
+    ]
     for word, end in zip(words, towards, strict=False):
         places = np.flatnonzero(on_b[:-2] & (prepared.contexts.words[:-2] == word))
         places = places[random.random(len(places)) < 0.2]
@@ -113,7 +118,9 @@ def main():
                 if check.__name__ in given.only:
                     check(prepared, random)
         if "planted" in given.only:
-            (ids,) = session.arrays("select article_id from designs where run_id = ? order by 1", comparison.run_id)
+            (ids,) = session.arrays(
+                "select article_id from designs where run_id = ? order by 1", comparison.run_id
+            )
             header("Planted, of 10, in the top 15", "Missed", "Others there")
             for _ in range(given.rounds):
                 planted(session, comparison, ids, random)

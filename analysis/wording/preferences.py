@@ -59,8 +59,22 @@ def compare_preferences(design: Design, uses: Any, totals: Any, seed: int) -> pd
     table = compare_shares(design, shares, present, seed)
     table["difference"], table["low"], table["high"] = -table["difference"], -table["high"], -table["low"]
     for side, own in (("a", ~design.in_b), ("b", design.in_b)):
-        table[[f"low_{side}", f"high_{side}"]] = table[[f"low_{side}", f"high_{side}"]].clip(0, 1)
+        table.update(bounded(on_side(table, side)).add_suffix(f"_{side}"))
         table[f"n_{side}"], table[f"total_{side}"] = (
             (own @ each).astype(np.int64) for each in (uses, totals)
         )
     return table
+
+
+def on_side(table: pd.DataFrame, side: str) -> pd.DataFrame:
+    """One side's part of `compare_shares`'s table, as `shares_in` would name it."""
+    return pd.DataFrame({name: table[f"{name}_{side}"] for name in ("share", "low", "high", "groups")})
+
+
+def bounded(shares: pd.DataFrame) -> pd.DataFrame:
+    """Intervals cut to 0 and 1. Where all units make one choice, and so show no spread, it is Wilson's interval."""
+    share, reach = shares["share"].clip(0, 1).round(6), 3.84 / (shares["groups"] + 3.84)
+    low = shares["low"].clip(0, 1).mask(share == 0, 0).mask(share == 1, 1 - reach)
+    return shares.assign(
+        share=share, low=low, high=shares["high"].clip(0, 1).mask(share == 1, 1).mask(share == 0, reach)
+    )

@@ -1,6 +1,6 @@
-"""Figures with a point or a label per word: differences, clouds, shifts and hotspots."""
+"""Figures with a point or a label per word: differences, keywords, clouds, shifts and hotspots."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,6 +13,7 @@ from matplotlib.font_manager import findfont
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
+from lexhouse.errors import LexhouseError
 from lexhouse.report import sentences
 from lexhouse.report.figures.canvas import (
     BLUE,
@@ -33,6 +34,7 @@ from lexhouse.runtime.messages import counted
 from lexhouse.settings import MAX_Q
 from lexhouse.warehouse.records import Comparison
 from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.spelling import find_word
 
 LABELLED, HOTSPOTS_LABELLED = 24, 36
 # The effect's axis is linear up to about here and logarithmic beyond, since a few effects dwarf the rest.
@@ -58,16 +60,24 @@ def _key(colour: str, marker: str = "o", size: float = 3, **options: Any) -> Lin
     return Line2D([], [], color=colour, marker=marker, markersize=size, linestyle="", **options)
 
 
-def differences(session: Session, comparison: Comparison) -> Drawing:
+def _asked_for(session: Session, comparison: Comparison, points: Any, typed: Sequence[str], why: str) -> Any:
+    """The points of the user's words, in that order. `why` says why a word of the comparison may have none."""
+    wanted = list(dict.fromkeys(find_word(session, word, comparison) for word in typed))
+    if absent := [word for word in wanted if word not in set(points["word"])]:
+        raise LexhouseError(f'"{absent[0]}" is not in this figure, because {why}.')
+    return points.set_index("word", drop=False).loc[wanted]
+
+
+def differences(session: Session, comparison: Comparison, words: Sequence[str] = ()) -> Drawing:
     """An unbiased effect falls below 0 by chance alone; such words are drawn at 0."""
-    words = session.frame(
-        """select word || if(rests_on is null, '', '†') as label, total, greatest(effect, 0) as effect,
+    points = session.frame(
+        """select word, word || if(rests_on is null, '', '†') as label, total, greatest(effect, 0) as effect,
                   rests_on, case when rank is not null then 'main' when not is_finding(q) then 'none'
                        when kind = 'name' then 'name' else 'other' end as class
            from differences join gaps using (comparison, word) where comparison = ? order by rank, z desc""",
         comparison.name,
     )
-    if words.empty:
+    if points.empty:
         return nothing(sentences.verdict(session, comparison))
     classes = (
         ("none", "no difference found", PALE, "o", 1.5),
@@ -75,7 +85,9 @@ def differences(session: Session, comparison: Comparison) -> Drawing:
         ("name", "name", VERMILION, "^", 3.5),
         ("main", "main list", BLUE, "o", 3.5),
     )
-    named = words[words["class"].isin(["main", "name"])].head(LABELLED)
+    named = points[points["class"].isin(["main", "name"])].head(LABELLED)
+    if words:
+        named = _asked_for(session, comparison, points, words, "it was not tested")
 
     def draw(figure: Figure, axes: Axes) -> None:
         axes.set_xscale("log")
@@ -83,10 +95,10 @@ def differences(session: Session, comparison: Comparison) -> Drawing:
         keys: list[Line2D] = []
         labels: list[str] = []
         for name, label, colour, marker, size in classes:
-            if len(part := words[words["class"] == name]):
+            if len(part := points[points["class"] == name]):
                 is_crowd = len(part) > 300 and name in ("main", "name")
                 axes.scatter(part["total"], part["effect"], size / (1 + is_crowd), colour, marker=marker,
-                             lw=0, alpha=0.45 if is_crowd else 1, rasterized=len(words) > 2000)  # fmt: skip
+                             lw=0, alpha=0.45 if is_crowd else 1, rasterized=len(points) > 2000)  # fmt: skip
                 keys.insert(0, _key(colour, marker, markeredgewidth=0, size=3.5))
                 labels.insert(0, f"{label} ({len(part):,})")
         for name, _, colour, marker, _ in classes[2:]:  # the named words stand out from a crowd
@@ -98,16 +110,57 @@ def differences(session: Session, comparison: Comparison) -> Drawing:
         ticks = [tick for tick in EFFECT_TICKS if tick <= high]
         axes.set_yticks(ticks, [f"{tick:g}" if tick else "≤ 0" for tick in ticks])
         axes.yaxis.set_minor_locator(NullLocator())
-        _count_ticks(axes.xaxis, words["total"])
+        _count_ticks(axes.xaxis, points["total"])
         axes.set(xlabel=f"Occurrences in {short(comparison.a, 20)} and {short(comparison.b, 20)}")
         axes.set(ylabel="Difference in context (effect)")
         legend_above(axes, keys, labels, ncols=2, handlelength=1)
         label_points(figure, axes, named[["label", "total", "effect"]].itertuples(index=False))
 
     notes = ["† Rests on one source."] * bool(named["rests_on"].notna().any())
-    if (words["class"] == "none").all():
+    if (points["class"] == "none").all():
         notes.append(f"No tested word has q < {MAX_Q}.")
     return Drawing(draw, height=3.2, notes=notes)
+
+
+def keywords(session: Session, comparison: Comparison, words: Sequence[str] = ()) -> Drawing:
+    """A word that a side lacks is drawn at half an occurrence."""
+    points = session.frame(
+        """select word, greatest(n_a, 0.5) * 1e6 / size_a as a, greatest(n_b, 0.5) * 1e6 / size_b as b, is_content,
+                  case when not is_finding(keyness_q) then 'none' when weighted_log_ratio > 0 then 'a' else 'b' end
+                      as more_in
+           from keyword_tests join comparison_counts using (comparison, word) join comparison_sizes using (comparison)
+           where comparison = ? order by keyness_z desc, word""",
+        comparison.name,
+    )
+    if points.empty:
+        return nothing("No word's frequency could be tested.")
+    named = (
+        points[points["is_content"] & (points["more_in"] != "none")].groupby("more_in").head(LABELLED // 2)
+    )
+    if words:
+        named = _asked_for(session, comparison, points, words, "its frequency was not tested")
+
+    def draw(figure: Figure, axes: Axes) -> None:
+        rates, keys, labels = points[["a", "b"]].to_numpy(), [], []
+        limits = rates.min() / 1.5, rates.max() * 1.5
+        axes.set(xscale="log", yscale="log", xlim=limits, ylim=limits)
+        axes.plot(limits, limits, color=GREY, linewidth=0.4)
+        for name, colour, marker in (("none", PALE, "o"), ("a", BLUE, "o"), ("b", VERMILION, "s")):
+            part = points[points["more_in"] == name]
+            size = 1.5 if name == "none" or len(part) > 300 else 4
+            axes.scatter(
+                part["a"], part["b"], size, colour, marker=marker, lw=0, rasterized=len(points) > 2000
+            )
+            if name != "none":
+                keys.append(_key(colour, marker, markeredgewidth=0))
+                labels.append(f"more in {short(comparison.side(name), 14)} ({len(part):,})")
+        for axis, side in ((axes.xaxis, "a"), (axes.yaxis, "b")):
+            _count_ticks(axis, rates)
+            axis.set_label_text(f"Per million words in {short(comparison.side(side))}")
+        legend_above(axes, keys, labels, ncols=2, handlelength=1)
+        label_points(figure, axes, named[["word", "a", "b"]].itertuples(index=False))
+
+    return Drawing(draw, height=3.4, notes=[f"Coloured words have q < {MAX_Q}, with groups as in the test."])
 
 
 def cloud(session: Session, comparison: Comparison, side: str) -> Drawing:
@@ -201,22 +254,24 @@ def gap_shift(session: Session, comparison: Comparison) -> Drawing:
     return Drawing(draw, notes=[f"{counted(len(words), 'word')}{correlation}."])
 
 
-def hotspots(session: Session, comparison: Comparison) -> Drawing:
-    words = _shifts(session, comparison)
-    if words.empty:
+def hotspots(session: Session, comparison: Comparison, words: Sequence[str] = ()) -> Drawing:
+    points = _shifts(session, comparison)
+    if points.empty:
         return nothing(NO_SHIFTS)
-    words = words[words["is_hotspot"]]
-    if words.empty:
+    points = points[points["is_hotspot"]]
+    if points.empty:
         return nothing("There are no hotspots: no frequent word with a small gap has a shift above the mean.")
+    named = points.nlargest(HOTSPOTS_LABELLED, "shift")
+    if words:
+        named = _asked_for(session, comparison, points, words, "it is no hotspot")
 
     def draw(figure: Figure, axes: Axes) -> None:
         axes.margins(y=0.09)
-        _shaded(figure, axes, words, comparison, 6)
+        _shaded(figure, axes, points, comparison, 6)
         axes.set_xlim(-1.15 * HOTSPOT_GAP, 1.15 * HOTSPOT_GAP)
-        named = words.nlargest(HOTSPOTS_LABELLED, "shift")
         label_points(figure, axes, named[["word", "gap", "shift"]].itertuples(index=False))
 
-    return Drawing(draw, height=3.4, notes=[f"{counted(len(words), 'hotspot')}: candidates, not findings."])
+    return Drawing(draw, height=3.4, notes=[f"{counted(len(points), 'hotspot')}: candidates, not findings."])
 
 
 FIGURES = [
@@ -224,6 +279,13 @@ FIGURES = [
         "differences",
         "Each tested word's difference in context against its frequency. Leading words are named.",
         differences,
+        "words",
+    ),
+    of_comparison(
+        "keywords",
+        "Each tested word's frequency on the two sides. Leading keywords are named.",
+        keywords,
+        "words",
     ),
     of_comparison("cloud-a", "The most frequent content words of A.", partial(cloud, side="a")),
     of_comparison("cloud-b", "The most frequent content words of B.", partial(cloud, side="b")),
@@ -236,5 +298,6 @@ FIGURES = [
         "hotspots",
         "Hotspots: frequent words, used about equally often on both sides, with a large shift.",
         hotspots,
+        "words",
     ),
 ]

@@ -1,6 +1,6 @@
 """What one side says where the other says something else: choices, and positions on an axis."""
 
-from lexhouse.schema.definitions import BOOL, DOUBLE, INT, LONG, TEXT, describe, table
+from lexhouse.schema.definitions import BOOL, DOUBLE, INT, LONG, TEXT, TEXTS, describe, kind, table
 from lexhouse.schema.parts.comparisons import COMPARISON
 
 _CHOICE = {
@@ -50,4 +50,37 @@ table(
     comparison=TEXT, rank=(INT, "The choice's."), example=(INT, "The pair of lines, from 1."), side=TEXT,
     article_id=INT, position=INT, length=(INT, "Tokens in the expression."),
     is_one_story=(BOOL, "Whether the two lines are from versions of one story."),
+)  # fmt: skip
+
+AXIS = kind("axis", key="axis", made_by="axis WORD --pole WORDS --pole WORDS")
+_AXIS = (TEXT, "The axis's name.")
+table(
+    "axes", [AXIS],
+    "One row per axis.",
+    axis=_AXIS, comparison=(TEXT, "The comparison whose articles it is of; null for a subcorpus or everything."),
+    pole_low=(TEXTS, "The words at its negative end."), pole_high=(TEXTS, "The words at its positive end."),
+    group_by=TEXT,
+)  # fmt: skip
+table(
+    "positions", [AXIS],
+    "One row per axis, word, and side or value of a field.",
+    axis=_AXIS, word=TEXT, field=(TEXT, "The field, or 'side' for a comparison's sides."),
+    value=(TEXT, "The field's value, or the side's name."), side=(TEXT, "'a' or 'b'; null for a field."),
+    position=(DOUBLE, "The mean cosine of its contexts with the axis; higher is nearer the second pole."),
+    low=(DOUBLE, "Lower end of the position's 95% interval."),
+    high=(DOUBLE, "Upper end of the position's 95% interval."), articles=(INT, "Articles that hold the word."),
+)  # fmt: skip
+table(
+    "position_tests", [AXIS],
+    "One row per axis of a comparison, and word.",
+    axis=_AXIS, word=TEXT, difference=(DOUBLE, "B's position minus A's."),
+    difference_low=(DOUBLE, "Lower end of the difference's 95% interval."),
+    difference_high=(DOUBLE, "Upper end of the difference's 95% interval."),
+    p=(DOUBLE, "The p-value, under the comparison's design; null if the word is too rare to test."), q=DOUBLE,
+)  # fmt: skip
+table(
+    "axis_places", [AXIS],
+    "One row per axis, word, pole and occurrence nearest that pole. See `axis_lines`.",
+    axis=_AXIS, word=TEXT, pole=(TEXT, "'low' or 'high'."), rank=INT, article_id=INT, position=INT,
+    length=(INT, "Tokens in the word."), value=(TEXT, "The article's side, or its value of the field."),
 )  # fmt: skip
