@@ -12,13 +12,14 @@ from lexhouse.report.page import contents, corpus
 from lexhouse.report.page.contents import Page
 from lexhouse.report.page.word_details import Detail, read_details
 from lexhouse.report.sections import gather
-from lexhouse.schema.definitions import kinds
 from lexhouse.warehouse import codes, results
 from lexhouse.warehouse.queries.articles import DATE_TEXT
+from lexhouse.warehouse.queries.words import words_of
 from lexhouse.warehouse.records import Comparison, find_comparison
 from lexhouse.warehouse.results import Result
 from lexhouse.warehouse.session import Listing, Session
 from lexhouse.warehouse.spelling import spellings
+from lexhouse.warehouse.trends import find_trend
 from lexhouse.web.context import AppLinks, downloads, opened, send_figure, send_table, text
 
 routes = Blueprint("results", __name__)
@@ -79,10 +80,6 @@ def _other_results(stored: list[Result]) -> list[tuple[Result, str | None]]:
     return [(each, address(each)) for each in reversed(stored) if is_listed(each)]
 
 
-def _trend(session: Session, name: str | None) -> Result:
-    return results.choose(session, kinds()["trend"], name)
-
-
 @routes.get("/comparison")
 def comparison() -> ResponseReturnValue:
     with opened() as session:
@@ -92,7 +89,7 @@ def comparison() -> ResponseReturnValue:
 @routes.get("/trend")
 def trend() -> ResponseReturnValue:
     with opened() as session:
-        return _result_page(session, contents.of_trend(session, _trend(session, text("name"))))
+        return _result_page(session, contents.of_trend(session, find_trend(session, text("name"))))
 
 
 @routes.get("/results")
@@ -117,7 +114,9 @@ def word() -> ResponseReturnValue:
         raise LexhouseError("Name a word.")
     with opened() as session:
         result = (
-            _trend(session, name) if (name := text("trend")) else find_comparison(session, text("comparison"))
+            find_trend(session, name)
+            if (name := text("trend"))
+            else find_comparison(session, text("comparison"))
         )
         detail = _detail(session, result, typed)
         sides = sentences.sides(session, result) if isinstance(result, Comparison) else []
@@ -135,13 +134,10 @@ def word() -> ResponseReturnValue:
 
 def _detail(session: Session, result: Result, typed: str) -> Detail:
     """Of the first spelling that the result has, else of the first that its sides have."""
-    kind = result.kind.name
-    table = "comparison_counts" if kind == "comparison" else "changes"
+    known, name = words_of(result)
     for unit in dict.fromkeys([None, result.settings.get("unit")]):  # looking for lemmas reads the tokens
         tries = spellings(session, [typed], unit)[typed]
-        if present := session.column(
-            f"select word from {table} where {kind} = ? and word in ?", result.name, tries
-        ):
+        if present := session.column(f"{known} and word in ?", name, tries):
             tries = [min(present, key=tries.index)]
             break
     if len(tries) > 1 and not result.settings.get("keep_case"):

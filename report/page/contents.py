@@ -9,10 +9,12 @@ from lexhouse.report.page.rendering import STALE, slug
 from lexhouse.report.page.word_list import WordList
 from lexhouse.report.sections import Reference, Section, gather
 from lexhouse.report.sections.references import cited_in
+from lexhouse.report.sections.trends import followed
 from lexhouse.warehouse.queries.articles import Citation, citations
 from lexhouse.warehouse.records import Comparison
 from lexhouse.warehouse.results import Result
 from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.trends import Trend
 
 
 @dataclass
@@ -62,10 +64,10 @@ def of_comparison(session: Session, comparison: Comparison) -> Page:
     )
 
 
-def of_trend(session: Session, trend: Result) -> Page:
+def of_trend(session: Session, trend: Trend) -> Page:
     verdict, *said = gather("trend_summary", session, trend)
     return Page(
-        f"Change over time: {trend.name}",
+        f"Over time: {followed(trend)}",
         verdict,
         _about_articles(session, trend),
         said,

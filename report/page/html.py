@@ -26,12 +26,13 @@ from lexhouse.report.page.word_list import lemmas_of_forms
 from lexhouse.report.sections import Picture, gather
 from lexhouse.runtime.atomic import replacing
 from lexhouse.runtime.messages import note
-from lexhouse.schema.definitions import kinds
 from lexhouse.warehouse import results
 from lexhouse.warehouse.database import Database
+from lexhouse.warehouse.queries.words import words_of
 from lexhouse.warehouse.records import Comparison, find_comparison
 from lexhouse.warehouse.session import Listing, Session
 from lexhouse.warehouse.spelling import spellings
+from lexhouse.warehouse.trends import find_trend
 
 # Beyond the findings and the named words, so many leading words get lines, sections and figures of their own.
 WITH_EVIDENCE, WITH_SECTIONS, WITH_FIGURES = 1500, 200, 20
@@ -97,7 +98,7 @@ def _read_page(session: Session, comparison: str | None, trend: str | None) -> P
         )
     stored = {result.kind.name for result in results.live(session)}
     if trend is not None or (comparison is None and "trend" in stored and "comparison" not in stored):
-        return contents.of_trend(session, results.choose(session, kinds()["trend"], trend))
+        return contents.of_trend(session, find_trend(session, trend))
     if comparison is None and "comparison" not in stored and gather("sections", session, None):
         return contents.of_other_results(session)
     page = contents.of_comparison(session, find_comparison(session, comparison))
@@ -122,10 +123,8 @@ def _spelled(session: Session, page: Page, typed: Sequence[str]) -> list[str]:
     """The words that were named, now or when the result was made, as it has them."""
     if page.result is None or page.words is None:
         return []
-    settings, known = page.result.settings, {word["word"] for word in page.words.words}
-    if isinstance(page.result, Comparison):
-        query = "select word from comparison_counts where comparison = ?"
-        known.update(session.column(query, page.result.name))
+    settings = page.result.settings
+    known = set(session.column(*words_of(page.result)))
     tries = spellings(session, [*typed, *(settings.get("words") or ())], settings.get("unit"))
     found = {word: next(filter(known.__contains__, each), None) for word, each in tries.items()}
     if missing := [word for word in typed if found[word] is None]:
@@ -142,6 +141,8 @@ def _read_details(session: Session, page: Page, named: list[str]) -> list[Detail
     mentioned += [word for column in page.words.added for word in column.by_word]
     mentioned = list(filter(set(tested).__contains__, dict.fromkeys(mentioned)))
     with_sections = {*named, *tested[:WITH_SECTIONS], *mentioned[:WITH_SECTIONS]}
+    if not isinstance(page.result, Comparison):  # all of a trend's evidence is in sections
+        with_sections.update(found)
     with_evidence = {*with_sections, *found, *mentioned, *tested[:WITH_EVIDENCE]}
     return read_details(
         session, page.result, list(dict.fromkeys(tested + named)), with_evidence, with_sections
@@ -151,7 +152,7 @@ def _read_details(session: Session, page: Page, named: list[str]) -> list[Detail
 def _vocabulary(session: Session, page: Page) -> dict[str, Any]:
     """What the page can say of the words that are not in its list: each reason with its words, and their forms."""
     if not isinstance(page.result, Comparison) or page.words is None:
-        return {"reasons": [], "lemmas": [], "otherwise": "It is not among the tested words."}
+        return {"reasons": [], "lemmas": [], "otherwise": untested.NOT_FOLLOWED}
     reasons, by_reason = untested.reasons(session, page.result), defaultdict(list)
     plain = set(filter(_PLAIN_WORD.fullmatch, reasons))
     for word in sorted(plain):

@@ -8,6 +8,8 @@ from lexhouse.runtime.messages import counted
 from lexhouse.warehouse.records import Comparison
 from lexhouse.warehouse.session import Session
 
+NOT_FOLLOWED = "The trend has nothing on it: it is too rare in these articles, or does not occur."
+
 
 def absent(comparison: Comparison) -> str:
     return f"It does not occur in {comparison.a} or in {comparison.b}."

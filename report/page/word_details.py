@@ -6,13 +6,13 @@ from typing import Any
 
 from lexhouse.report import sentences
 from lexhouse.report.page import untested
-from lexhouse.report.page.rendering import cell
 from lexhouse.report.sections import Section, gather
-from lexhouse.runtime.messages import q_text
+from lexhouse.report.sections.trend_words import about_change
 from lexhouse.warehouse.queries.words import any_lines
 from lexhouse.warehouse.records import Comparison
 from lexhouse.warehouse.results import Result
 from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.trends import Trend, find_trend
 
 NEIGHBOURS, BLOCK = 5, 128
 CONTEXT_LETTERS = 110
@@ -55,28 +55,25 @@ def read_details(
         details, hook = _in_comparison(session, result, words), "about_word"
         _add_evidence(session, result, [details[word] for word in with_evidence])
     else:
-        details, hook = _in_trend(session, result, words), "about_word_in_trend"
+        details = _in_trend(session, find_trend(session, result.name), words, with_sections)
+        hook = "about_word_in_trend"
     for word in with_sections:
         details[word].sections = gather(hook, session, result, word)
         details[word].has_evidence = True
     return list(details.values())
 
 
-def _in_trend(session: Session, trend: Result, words: Sequence[str]) -> dict[str, Detail]:
-    details = {word: Detail(word, ["It was not tested in this trend."], is_tested=False) for word in words}
-    for row in session.records(
-        "select *, is_finding(q) as is_found from changes where trend = ? and word in (select unnest(?::varchar[]))",
-        trend.name,
-        list(words),
-    ):
-        figures = f"effect {cell(row['effect'])}, q {q_text(row['q'])}"
-        turn = f" The new use begins on {row['turning_point']}." if row["turning_point"] else ""
-        said = (
-            f"Its contexts change: {figures}.{turn}"
-            if row["is_found"]
-            else f"No change was found: {figures}."
+def _in_trend(
+    session: Session, trend: Trend, words: Sequence[str], in_full: Collection[str]
+) -> dict[str, Detail]:
+    """The sentence on a word takes a query of its own, so only those `in_full` get it."""
+    query = "select distinct word from trajectories where trend = ? and word in (select unnest(?::varchar[]))"
+    followed = set(session.column(query, trend.name, list(words)))
+    details = {word: Detail(word, [], occurs=word in followed) for word in words}
+    for word in in_full:
+        details[word].said = (
+            about_change(session, trend, word) if word in followed else [untested.NOT_FOLLOWED]
         )
-        details[row["word"]] = Detail(row["word"], [said])
     return details
 
 

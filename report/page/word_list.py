@@ -13,6 +13,7 @@ from lexhouse.warehouse.session import Listing, Session
 # With a main list shorter than this, as many of the words that come next get a tab of their own.
 LEADING = 15
 GROUPS = {"main": "Main list", "leading": "Not established", "name": "Names", "other": "Others"}
+ABOUT_SCORE = "The score is the strength of the evidence, and orders the list."
 ABOUT_Q = "The effect is the size of the difference, and q the false discovery rate."
 
 
@@ -20,7 +21,8 @@ ABOUT_Q = "The effect is the size of the difference, and q the false discovery r
 class WordList:
     """`words` has all that is stored of each word, in the list's order, and its `group`: one of GROUPS, or "none".
 
-    `shown` has the headings of the page's columns, and `forms` the other spellings of each lemma.
+    `shown` has the headings of the page's columns, and `forms` the other spellings of each lemma. `whole` names
+    the tab that has all the words.
     """
 
     words: list[dict[str, Any]]
@@ -29,6 +31,7 @@ class WordList:
     forms: dict[str, list[str]]
     added: list[WordColumn] = field(default_factory=list)
     has_plot: bool = False
+    whole: str = "All tested"
 
     @property
     def table(self) -> Listing:
@@ -57,12 +60,19 @@ class WordList:
         ]
         headings = [name.replace("_", " ") for name in self.shown] + [each.heading for each in self.added]
         axis = {"linear": LINEAR_EFFECT, "ticks": EFFECT_TICKS}
-        return {"headings": headings, "groups": list(GROUPS.items()), "rows": rows, "axis": axis}
+        return {
+            "headings": headings,
+            "groups": [*GROUPS.items(), ("all", self.whole)],
+            "rows": rows,
+            "axis": axis,
+        }
 
 
 def _shown(word: dict[str, Any], name: str) -> str:
     if name == "word" and word.get("rests_on"):
         return f"{word['word']}†"
+    if name in ("turning_point", "pattern") and word["group"] in ("none", "leading"):
+        return ""
     if name == "phrase":
         is_found = word["phrase"] and word["group"] not in ("none", "leading")
         return f"{word['phrase']}\xa0({word['phrase_side'].upper()})" if is_found else ""
@@ -86,7 +96,7 @@ def of_comparison(session: Session, comparison: Comparison) -> WordList | None:
     added = gather("word_columns", session, comparison)
     # A comparison by an earlier method has no score.
     order = "score" if any(word["score"] is not None for word in words) else "z"
-    legend = ["The score is the strength of the evidence, and orders the list."] if order == "score" else []
+    legend = [ABOUT_SCORE] if order == "score" else []
     legend += [ABOUT_Q, *(each.meaning for each in added)]
     if any(word["rests_on"] for word in words):
         legend.append("† Rests on one source.")
@@ -95,18 +105,42 @@ def of_comparison(session: Session, comparison: Comparison) -> WordList | None:
 
 
 def of_trend(session: Session, trend: Result) -> WordList | None:
+    if trend.settings["b"]:
+        return _of_two_sides(session, trend)
     words = session.records(
         """select * exclude (trend),
                   case when not is_finding(q) then 'none' when rank is null then 'other' else 'main' end as "group"
-           from changes where trend = ? order by rank, p, effect desc, word""",
+           from changes where trend = ? order by rank, is_finding(q) desc, score desc, word""",
         trend.name,
     )
     if not words:
         return None
     _mark_leading(words)
-    legend = [ABOUT_Q, "The turning point is the first day of the new use."]
+    legend = [ABOUT_SCORE, ABOUT_Q, "The turning point is the first day of the new use."]
     return WordList(
-        words, ["rank", "word", "effect", "q", "turning_point"], legend, _forms(session, trend, words)
+        words,
+        ["rank", "word", "score", "effect", "q", "turning_point", "pattern"],
+        legend,
+        _forms(session, trend, words),
+    )
+
+
+def _of_two_sides(session: Session, trend: Result) -> WordList | None:
+    """Such a trend tests no word, so the list is there to look words up, and is in the order of their frequency."""
+    words = session.records(
+        """select word, round(avg(per_million), 1)::decimal(18, 1) as per_million, avg(distance) as mean_gap,
+                  'none' as "group"
+           from trajectories where trend = ? group by word having count(distance) > 0 order by 2 desc, word""",
+        trend.name,
+    )
+    legend = [
+        "The gap is the distance between a word's contexts on the two sides. These gaps are not tested."
+    ]
+    forms = _forms(session, trend, words)
+    return (
+        WordList(words, ["word", "per_million", "mean_gap"], legend, forms, whole="All words")
+        if words
+        else None
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from lexhouse.warehouse.records import Comparison
+from lexhouse.warehouse.results import Result
 from lexhouse.warehouse.session import Session
 
 if TYPE_CHECKING:
@@ -56,3 +57,9 @@ def any_lines(comparison: Comparison, word: str) -> tuple[str, str, str]:
                from hits join concordance('hits', 12) using (article_id, position)
                join articles using (article_id) order by side, rank"""
     return query, comparison.name, word
+
+
+def words_of(result: Result) -> tuple[str, str]:
+    """A query, with its value, for the words that a comparison has counted or a trend has followed."""
+    table = "comparison_counts" if isinstance(result, Comparison) else "trajectories"
+    return f"select distinct word from {table} where {result.kind.name} = ?", result.name

@@ -8,7 +8,7 @@ const folded = (text) => lowered(text.normalize("NFD").replace(/\p{M}/gu, ""));
 const words = data.rows.map(([word, group, cells, forms, total, effect]) =>
   ({ word, group, cells, forms, total, effect, lower: lowered(word), key: folded(word) }));
 const inGroup = (group) => words.filter((word) => group === "all" || word.group === group);
-const tabs = [...data.groups, ["all", "All tested"]].filter(([group]) => inGroup(group).length);
+const tabs = data.groups.filter(([group]) => inGroup(group).length);
 const state = { group: tabs[0][0], sort: null, shown: PAGE, chosen: null, turn: 0, scroll: 0 };
 const count = (n) => n.toLocaleString("en");
 const typed = () => byId("search").value.trim().normalize("NFC");
@@ -77,7 +77,7 @@ function drawTable() {
   byId("more").hidden = found.length <= state.shown;
   byId("status").textContent = [
     found.length ? `${count(Math.min(found.length, state.shown))} of ${count(found.length)} shown.` : "",
-    query && !matches(query, 3).length ? `“${query}” is not a tested word. Press Enter to see why.` : "",
+    query && !matches(query, 3).length ? `“${query}” is not in the list. Press Enter to see why.` : "",
     !query && state.group === "leading" ? "These come next, but their evidence is too weak: they are not findings." : "",
   ].join(" ");
   markRow();
