@@ -32,13 +32,15 @@ def effect_of_contrast(found: Contrast, general: NDArray[np.float32], votes: NDA
     difference, errors, parts = found.difference[0], found.errors[:, 0], found.parts[:, 0]
     squares, length = np.einsum("ud,ud->u", errors, errors), float(difference @ difference)
     effect = length - float(squares.sum())
-    along = float(np.square(errors @ difference).sum()) / max(length, TINY)
     some = errors[:: len(errors) // SAMPLED + 1]
     kernel = some @ some.T
     diagonal, on_diagonal = float(np.trace(kernel)), float(np.square(kernel.diagonal()).sum())
     # The mean squared cosine of two units' errors, times the sum over pairs of their squared lengths.
     alike = (float(np.vdot(kernel, kernel)) - on_diagonal) / max(diagonal**2 - on_diagonal, TINY)
-    noise = Z_95 * (2 * max(alike, 0) * float(squares.sum() ** 2 - squares @ squares)) ** 0.5
+    trace = max(alike, 0) * float(squares.sum() ** 2 - squares @ squares)
+    noise, projected = Z_95 * (2 * trace) ** 0.5, float(np.square(errors @ difference).sum())
+    # d is partly noise, which dilutes λ. Where the effect is clear, that part can be taken out.
+    along = max(projected / max(length, TINY), (projected - trace) / effect if effect > noise else 0)
     middle = effect + 2 * float(t_95(found.freedom[0])) ** 2 * along
     reach = max(middle**2 - effect**2 + noise**2, 0) ** 0.5
     low = middle - reach if effect > noise else effect - noise
