@@ -1,6 +1,7 @@
 """The templates that the report and the app share, and how they write values."""
 
 import re
+import shlex
 from datetime import date
 from decimal import Decimal
 from functools import cache
@@ -13,6 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lexhouse.report.sections import Picture
 from lexhouse.runtime.messages import counted, is_q, number_text, q_text
+from lexhouse.settings import flag
 from lexhouse.warehouse.session import Listing
 
 WORD_COLUMNS = ("word", "word_a", "word_b")
@@ -60,6 +62,7 @@ def prepare(jinja: Environment) -> None:
         "cell": cell,
         "slug": slug,
         "caption": _caption,
+        "command": _command,
         "csv_address": lambda listing: data_address("text/csv", table_file(listing, "csv")),
         "labelled_lines": _labelled_lines,
         "number_columns": _number_columns,
@@ -120,6 +123,17 @@ def _caption(picture: Picture) -> str:
     return figure_kinds()[picture.kind].caption
 
 
+def _command(picture: Picture) -> str:
+    """The command that draws it, but for its file. An evaluation's run is no option of `plot`."""
+    chosen = {name: value for name, value in picture.choices.items() if value and name != "run"}
+    options = [
+        part
+        for name, value in chosen.items()
+        for part in (flag(name), ",".join(value) if isinstance(value, list) else str(value))
+    ]
+    return shlex.join(["lexhouse", "plot", picture.kind, *options])
+
+
 def _number_columns(listing: Listing) -> list[bool]:
     return [
         any(isinstance(value, int | float | Decimal) and not isinstance(value, bool) for value in column)
@@ -132,9 +146,14 @@ def _labelled_lines(listing: Listing) -> list[tuple[str, list[dict[str, Any]]]]:
     unsaid = LINE_COLUMNS + (_CITED_COLUMNS if "article_id" in listing.columns else ())
 
     def label(line: dict[str, Any]) -> str:
-        said = {name: cell(value, name) for name, value in line.items() if name not in unsaid}
+        said = {name: value for name, value in line.items() if name not in unsaid and value is not None}
         return ", ".join(
-            f"{name} {text.upper() if name == 'side' else text}" for name, text in said.items() if text
+            f"side {value.upper()}"
+            if name == "side"
+            else value
+            if isinstance(value, str)
+            else f"{name} {cell(value)}"
+            for name, value in said.items()
         )
 
     lines = [dict(zip(listing.columns, row, strict=True)) for row in listing.rows[:MAX_ROWS]]
