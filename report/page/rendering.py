@@ -19,7 +19,7 @@ from lexhouse.warehouse.session import Listing
 
 WORD_COLUMNS = ("word", "word_a", "word_b")
 LINE_COLUMNS = ("left_context", "keyword", "right_context")
-_CITED_COLUMNS = ("article_id", "position", "length", "source", "published", "title", "rank")
+_CITED_COLUMNS = ("article_id", "position", "length", "source", "published", "title")
 STALE = "STALE: the inputs have changed since this was made."
 MAX_ROWS = 1000  # of a section's table on the page; its download has all
 
@@ -142,18 +142,13 @@ def _number_columns(listing: Listing) -> list[bool]:
 
 
 def _labelled_lines(listing: Listing) -> list[tuple[str, list[dict[str, Any]]]]:
-    """The lines, under what their other columns say of them."""
-    unsaid = LINE_COLUMNS + (_CITED_COLUMNS if "article_id" in listing.columns else ())
+    """The lines, under what their other columns say of them. A side is shown on the line itself."""
+    unsaid = (*LINE_COLUMNS, "side") + (_CITED_COLUMNS if "article_id" in listing.columns else ())
 
     def label(line: dict[str, Any]) -> str:
         said = {name: value for name, value in line.items() if name not in unsaid and value is not None}
         return ", ".join(
-            f"side {value.upper()}"
-            if name == "side"
-            else value
-            if isinstance(value, str)
-            else f"{name} {cell(value)}"
-            for name, value in said.items()
+            value if isinstance(value, str) else f"{name} {cell(value)}" for name, value in said.items()
         )
 
     lines = [dict(zip(listing.columns, row, strict=True)) for row in listing.rows[:MAX_ROWS]]

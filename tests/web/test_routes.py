@@ -97,6 +97,11 @@ def test_the_pages_hold_each_line_once_and_a_sample_is_kwics(visitor, hostile):
     assert sorted(paged) == of_kwic(sample=70)
 
 
+def test_explain_works_without_the_shifts_spaces(hostile):
+    parts = hostile.explain("bank")
+    assert parts["neighbors"].empty and len(parts["lines"]) == 10
+
+
 def test_a_words_page_says_whether_it_differs_is_too_rare_or_is_absent(visitor):
     assert "Its contexts differ (rank 1)" in visitor.text("word", word="BANK")
     rare = visitor.text("word", word="Aliens", comparison="a/b")

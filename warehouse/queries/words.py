@@ -29,22 +29,28 @@ def in_comparison(session: Session, comparison: Comparison, word: str) -> dict[s
             name,
             word,
         ),
-        "neighbors": session.frame(
-            """select stage, row_number() over (partition by stage order by similarity desc, word) as rank,
-                      word, similarity
-               from (select 'before' as stage, * from neighbors($1, $3, 5)
-                     union all select 'after', * from neighbors($2, $3, 5))
-               order by stage desc, rank""",
-            comparison.space_before,
-            comparison.space_after,
-            word,
-        ),
+        "neighbors": _neighbors(session, comparison, word),
         "lines": session.frame("select * exclude (word) from typical_lines($1, [$2])", name, word),
         "stories": session.frame("from aligned_lines($1, $2, 3)", name, word),
     }
     if tables["lines"].empty:  # too rare to be tested, so any lines will do
         tables["lines"] = session.frame(*any_lines(comparison, word))
     return tables
+
+
+def _neighbors(session: Session, comparison: Comparison, word: str) -> pd.DataFrame:
+    if comparison.space_before is None:
+        return session.frame(
+            "select '' as stage, 0::bigint as rank, '' as word, 0::double as similarity limit 0"
+        )
+    return session.frame(
+        """select stage, row_number() over (partition by stage order by similarity desc, word) as rank, word, similarity
+           from (select 'before' as stage, * from neighbors($1, $3, 5)
+                 union all select 'after', * from neighbors($2, $3, 5))
+           order by stage desc, rank""",
+        *comparison.spaces,
+        word,
+    )
 
 
 def any_lines(comparison: Comparison, word: str) -> tuple[str, str, str]:
