@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lexhouse.errors import LexhouseError
 from lexhouse.settings import listed, split_at_commas
 from lexhouse.verbs.base import File, Names, Verbs
 
@@ -110,22 +111,36 @@ class SpaceVerbs(Verbs):
         return table if arrow else table.to_pandas().assign(forms=table["forms"].to_pylist())
 
     def evaluate(
-        self, *spaces: str, test: Names | File = (), test_columns: Names = (), separate_units: bool = False
-    ) -> DataFrame:
-        """Score spaces against human judgements of similarity.
+        self, *spaces: str, test: Names | File = (), test_columns: Names = (), separate_units: bool = False,
+        ratings: File | None = None, comparison: str | None = None, measure: Names = (),
+    ) -> DataFrame:  # fmt: skip
+        """Score spaces, or measures of change, against human judgements.
 
         Args:
             spaces: Default: all.
             test: rg65, mc30, wordsim353, simlex999, rg-cs or a file; repeatable. Default: by language.
-            test_columns: The three columns of a test file, by name or number: WORD_1,WORD_2,SCORE.
+            test_columns: The file's columns, by name or number: WORD_1,WORD_2,SCORE; for ratings, WORD,SCORE.
             separate_units: Score forms and lemmas each on their own pairs, as the Czech study did.
+            ratings: A file of words with rated change. A comparison's measures are then scored, not spaces.
+            comparison: For ratings: the comparison. Default: the only one.
+            measure: For ratings: a measure, such as change, effect or procrustes; repeatable. Default: all it has.
 
         Returns:
-            The rows of `evaluations`.
+            The rows of `evaluations`; with `ratings`, those of `change_evaluations`.
 
         Example:
             lexhouse evaluate hal coals --test wordsim353
         """
+        if ratings or comparison or measure:
+            from lexhouse.analysis.senses.ratings import evaluate_change
+
+            if not ratings or spaces or test or separate_units:
+                raise LexhouseError("To score a comparison, give its file with --ratings, and no spaces or --test.")
+            with self._database() as database:
+                columns, measures = split_at_commas(test_columns), split_at_commas(measure)
+                made = evaluate_change(database, comparison, Path(ratings), columns, measures)
+            query = "from change_evaluations where comparison = ? and ratings = ? order by spearman desc, measure"
+            return self._named(query, *made)
         from lexhouse.analysis.evaluation.scoring import evaluate
         from lexhouse.analysis.evaluation.similarity import read_tests
 
