@@ -41,10 +41,10 @@ TOPICS = ("immigration", "healthcare")
 
 
 @contextmanager
-def compared(rows, options, **settings):
+def compared(name, rows, options, **settings):
     """A new warehouse of these rows, with side 1 compared to side 2."""
     with tempfile.TemporaryDirectory() as folder:
-        wh = lexhouse.open(Path(options.keep or folder, f"{options.lang}.duckdb"), threads=options.threads)
+        wh = lexhouse.open(Path(options.keep or folder, f"{name}.duckdb"), threads=options.threads)
         if not wh.path.exists():
             wh.load(rows, lang=options.lang)
             wh.compare("side=1", "side=2", align=False, **settings)
@@ -54,12 +54,14 @@ def compared(rows, options, **settings):
 def rated(options):
     uses = pd.read_csv(options.corpus[0], keep_default_na=False)
     rows = uses[["side", "text"]].assign(id=uses.index)
-    with compared(rows, options, unit="lemma", measure="all") as wh:
+    with compared(options.lang, rows, options, unit="lemma", measure="all") as wh:
         wh.senses(words=options.ratings, model=options.model, layer=options.layer, replace=True)
         header("measure", "words", "Spearman", "from", "to")
         for each in wh.evaluate(ratings=options.ratings).itertuples():
             row(each.measure, each.words, each.spearman, each.spearman_low, each.spearman_high)
-        found = wh.sql("select word, sense, external_id::integer as use from sense_uses join articles using (article_id)")
+        found = wh.sql(
+            "select word, sense, external_id::integer as use from sense_uses join articles using (article_id)"
+        )
         found = found.join(uses.rename(columns={"word": "target"}), on="use")
         found = found[found["word"] == found["target"].str.lower().str.replace(r"_.*", "", regex=True)]
         words = wh.sql("from meanings").merge(found[["word", "target"]].drop_duplicates()).set_index("target")
@@ -71,7 +73,9 @@ def rated(options):
         words["ari"] = by_word.apply(lambda own: adjusted_rand_score(own["cluster"], own["sense"]))
     words = words.reindex(columns=dict.fromkeys([*words, "main", "ari"]))
     is_odd = words.index.isin(sorted(set(uses["word"]))[::2])
-    header("words", "Spearman", "ARI", "one sense, of those that have one", "senses differ: changed", "stable")
+    header(
+        "words", "Spearman", "ARI", "one sense, of those that have one", "senses differ: changed", "stable"
+    )
     for name, own in (("all", words), ("odd", words[is_odd]), ("even", words[~is_odd])):
         single, differ = own["senses"][own["main"] >= 0.9] == 1, (own["q"] < 0.05).groupby(own["binary"])
         row(
@@ -110,9 +114,13 @@ def speed(options):
 
     wh = lexhouse.open(options.corpus[0])
     words = _frequent(wh, options)
-    seconds, peak = command(wh.path, "senses", *words, "--comparison", options.comparison, "--threads", options.threads)
+    seconds, peak = command(
+        wh.path, "senses", *words, "--comparison", options.comparison, "--threads", options.threads
+    )
     ours = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    uses = int(wh.sql("select count(*) from sense_uses where comparison = ?", [options.comparison]).iloc[0, 0])
+    uses = int(
+        wh.sql("select count(*) from sense_uses where comparison = ?", [options.comparison]).iloc[0, 0]
+    )
     query = f"select left_context || ' ' || keyword || ' ' || right_context from sense_lines(?, ?, {WIDTH})"
     lines = [line for word in words[::25] for line in wh.sql(query, [options.comparison, word]).iloc[::2, 0]]
     folder = choose_model(None, options.lang, None, ()).folder()
@@ -128,7 +136,7 @@ def speed(options):
 
 
 def placebos(options):
-    """The stored uses and their senses, tested after whole groups are dealt anew and the controls are weighted again."""
+    """The stored uses and their senses, tested after whole groups are dealt anew and weighted again."""
     wh = lexhouse.open(options.corpus[0], threads=options.threads)
     with patch.object(meanings, "tables", wraps=meanings.tables) as tables:
         wh.senses(*_frequent(wh, options), comparison=options.comparison, replace=True)
@@ -147,14 +155,18 @@ def planted(options):
     rows = news.sql(f"{query} order by hash(article_id) limit 2400")
     rows["side"] = 1 + rows.index % 2
     for word, donor in MERGED.items():
-        rows.loc[rows["side"] == 2, "text"] = rows["text"].str.replace(re.compile(rf"\b{donor}\b"), word, regex=True)
+        rows.loc[rows["side"] == 2, "text"] = rows["text"].str.replace(
+            re.compile(rf"\b{donor}\b"), word, regex=True
+        )
     topical = news.sql(f"from ({query}) where topic in ? order by hash(text) limit 1600", [list(TOPICS)])
     topical["side"] = 1 + (topical["topic"] == TOPICS[1])
     header("change", "word", "senses", "q", "the context test's q")
     for name, own, words in (("merged", rows, MERGED), ("topic", topical, STEADY.split())):
-        with compared(own, options, shift=False, control="none") as wh:
-            wh.senses(*words, model=options.model, layer=options.layer)
-            for each in wh.sql("select word, senses, m.q, d.q from meanings m left join differences d using (word)").values:
+        with compared(name, own, options, shift=False, control="none") as wh:
+            wh.senses(*words, model=options.model, layer=options.layer, replace=True)
+            for each in wh.sql(
+                "select word, senses, m.q, d.q from meanings m left join differences d using (word)"
+            ).values:
                 row(name, *each)
 
 
@@ -163,7 +175,7 @@ if __name__ == "__main__":
     arguments.add_argument("parts", nargs="+", choices=["rated", "pairs", "speed", "placebos", "planted"])
     for name in ("--ratings", "--comparison", "--model"):
         arguments.add_argument(name)
-    arguments.add_argument("--keep", help="For rated: a folder in which to keep the warehouse.")
+    arguments.add_argument("--keep", help="A folder in which to keep the warehouses that are made.")
     arguments.add_argument("--lang", default="en")
     arguments.add_argument("--layer", type=int)
     arguments.add_argument("--threads", type=int, default=2)

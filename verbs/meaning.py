@@ -31,7 +31,7 @@ class MeaningVerbs(Verbs):
             comparison: The comparison. Default: the only one.
             trend: Follow the senses' shares over the periods of this trend instead.
             model: An encoder: its name on the Hugging Face hub, or its folder. Default: by language.
-            layer: The layer that gives the vectors. Default: two thirds of the way up; for a model with marks, the last.
+            layer: The layer to use. Default: two thirds of the way up; for a model with marks, the last.
             marks: What a model expects before and after the word, with a comma between. XL-LEXEME's are known.
             uses: Uses to sample on each side. A trend takes half as many in each period.
             seed: Seed of the random numbers.

@@ -29,7 +29,9 @@ def encode(model: Model, lines: Sequence[tuple[str, str, str]]) -> NDArray[np.fl
         tokenizer, network = _load(model)
         pieces = [_pieces(tokenizer, line, model.marks) for line in lines]
     torch.set_num_threads(limits().threads)
-    order = np.argsort([len(ids) for ids, *_ in pieces], kind="stable")  # so that a batch needs little padding
+    order = np.argsort(
+        [len(ids) for ids, *_ in pieces], kind="stable"
+    )  # so that a batch needs little padding
     vectors = np.empty((len(lines), 2, network.config.hidden_size), np.float32)
     for first in range(0, len(order), BATCH):
         batch = order[first : first + BATCH]
@@ -55,7 +57,9 @@ def _pieces(tokenizer: Any, line: tuple[str, str, str], marks: Sequence[str]) ->
     before, *inside, after = tokenizer(parts, add_special_tokens=False)["input_ids"]
     target = [piece for part in inside for piece in part][: MOST_PIECES // 2] or [tokenizer.unk_token_id or 0]
     room = (MOST_PIECES - len(target)) // 2 - 1
-    opening, closing = ([] if each is None else [each] for each in (tokenizer.cls_token_id, tokenizer.sep_token_id))
+    opening, closing = (
+        [] if each is None else [each] for each in (tokenizer.cls_token_id, tokenizer.sep_token_id)
+    )
     before = opening + before[-room:]
     ids = before + target + after[:room] + closing
     if marks:

@@ -21,11 +21,17 @@ PER_JOB, PER_WRITE = 256, 4096  # lines; what has been written survives an inter
 JOB_MEMORY = 2**28  # besides the model, which a process's jobs share
 
 
-def vectors_of(database: Database, model: Model, lines: Sequence[Line], scheduler: str | None) -> NDArray[np.float32]:
+def vectors_of(
+    database: Database, model: Model, lines: Sequence[Line], scheduler: str | None
+) -> NDArray[np.float32]:
     """(lines, 2, dimensions), as `encoder.encode` gives them."""
-    keys = [int.from_bytes(hashlib.sha256("\0".join(line).encode()).digest()[:8], signed=True) for line in lines]
+    keys = [
+        int.from_bytes(hashlib.sha256("\0".join(line).encode()).digest()[:8], signed=True) for line in lines
+    ]
     with database.read() as session:
-        query = "select line, vector from encodings where encoder = ? and line in (select unnest(?::bigint[]))"
+        query = (
+            "select line, vector from encodings where encoder = ? and line in (select unnest(?::bigint[]))"
+        )
         known = dict(zip(*session.arrays(query, str(model), keys), strict=True))
     line_of = dict(zip(keys, lines, strict=True))
     wanted = sorted(line_of.keys() - known.keys(), key=lambda key: (sum(map(len, line_of[key])), key))

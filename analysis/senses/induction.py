@@ -28,9 +28,9 @@ class Grain:
 GRAINS = {"en": Grain(context=0.0, gap=0.1)}
 
 
-def standardise(vectors: Floats, background: Floats) -> Floats:
-    """Less the background's mean, over the standard deviation of its words: a few dimensions would swamp the rest."""
-    return np.asarray((vectors - background.mean(0)) / np.maximum(background[:, 0].std(0), 1e-6), np.float32)
+def standardise(vectors: Floats, basis: Floats) -> Floats:
+    """Less the mean of `basis`, over the standard deviation of its words: a few dimensions would swamp the rest."""
+    return np.asarray((vectors - basis.mean(0)) / np.maximum(basis[:, 0].std(0), 1e-6), np.float32)
 
 
 def directions(vectors: Floats, context: float) -> Floats:
@@ -96,7 +96,9 @@ def _cosines(rows: Floats) -> Floats:
     return cosines
 
 
-def _mean_cosines(cosines: Floats, clusters: NDArray[np.int64], weights: NDArray[np.float64]) -> NDArray[np.float64]:
+def _mean_cosines(
+    cosines: Floats, clusters: NDArray[np.int64], weights: NDArray[np.float64]
+) -> NDArray[np.float64]:
     """(clusters, clusters), over pairs of different uses."""
     members = np.eye(clusters.max() + 1)[clusters] * weights[:, None]
     pairs = np.outer(members.sum(0), members.sum(0)) - np.diag((members**2).sum(0))

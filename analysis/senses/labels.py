@@ -19,7 +19,9 @@ def labels(text: Text, places: NDArray[np.int64], senses: NDArray[np.int64]) -> 
     steps = np.array([step for step in range(-WINDOW, WINDOW + 1) if step])
     articles = np.searchsorted(text.starts, places, "right") - 1
     around = places[:, None] + steps
-    use, step = np.nonzero((around >= text.starts[articles, None]) & (around < text.starts[articles + 1, None]))
+    use, step = np.nonzero(
+        (around >= text.starts[articles, None]) & (around < text.starts[articles + 1, None])
+    )
     near = pd.DataFrame(
         {"sense": senses[use], "article": articles[use], "word": text.words[around[use, step]]}
     ).assign(count=np.abs(steps[step]) ** -0.5)
@@ -28,7 +30,9 @@ def labels(text: Text, places: NDArray[np.int64], senses: NDArray[np.int64]) -> 
     table = near.agg(["sum", "size"]).reset_index()
     sizes = np.bincount(senses)[table["sense"]]
     rate = table["sum"] / sizes
-    elsewhere = (table.groupby("word")["sum"].transform("sum") - table["sum"]) / np.maximum(len(senses) - sizes, 1)
+    elsewhere = (table.groupby("word")["sum"].transform("sum") - table["sum"]) / np.maximum(
+        len(senses) - sizes, 1
+    )
     usual = 2 * WINDOW * text.counts[table["word"]] / len(text.words)
     table["score"] = (rate - elsewhere) * np.log1p(np.minimum(rate / usual, 200))
     table["recurs"] = table["size"] > 1

@@ -35,7 +35,9 @@ MOST_WORDS = 2000
 Owner = Comparison | Trend
 
 
-def find_senses(database: Database, typed: Sequence[str], options: Mapping[str, Any]) -> tuple[Owner, list[str]]:
+def find_senses(
+    database: Database, typed: Sequence[str], options: Mapping[str, Any]
+) -> tuple[Owner, list[str]]:
     """Add these words' senses to those that are stored, under the verb's options.
 
     Returns their comparison or trend, and the words as it has them.
@@ -45,7 +47,8 @@ def find_senses(database: Database, typed: Sequence[str], options: Mapping[str, 
     with database.read() as session:
         owner = _owner(session, options["comparison"], options["trend"])
         lang = session.value(
-            "select mode(lang) from designs d join articles using (article_id) where d.run_id = ?", owner.run_id
+            "select mode(lang) from designs d join articles using (article_id) where d.run_id = ?",
+            owner.run_id,
         )
         asked = [*split_at_commas(typed), *(read_words(options["words"], lang) if options["words"] else ())]
         asked = asked or _main_list(session, owner, options["top"])
@@ -84,7 +87,9 @@ def _plan(
     earlier = None if redo else results.find(session, kind, owner.name)
     before = earlier.settings["words"] if earlier else []
     if len(words := sorted({*before, *asked})) > MOST_WORDS:
-        raise LexhouseError(f"{len(words):,} words are over the limit of {MOST_WORDS:,} for senses. List fewer.")
+        raise LexhouseError(
+            f"{len(words):,} words are over the limit of {MOST_WORDS:,} for senses. List fewer."
+        )
     own = {"model": model.name, "revision": model.revision, "layer": model.layer, "marks": list(model.marks)}
     run = runs.Run(
         "senses", kind, owner.name, own | {owner.kind.name: owner.name, "words": before}, [settings],
@@ -96,7 +101,13 @@ def _plan(
 
 
 def _make(
-    database: Database, run: runs.Run, owner: Owner, asked: Sequence[str], model: Model, lang: str, scheduler: str | None
+    database: Database,
+    run: runs.Run,
+    owner: Owner,
+    asked: Sequence[str],
+    model: Model,
+    lang: str,
+    scheduler: str | None,
 ) -> None:
     size, seed, periods = run.settings["uses"], run.settings["seed"], None
     with database.read() as session:
@@ -104,7 +115,9 @@ def _make(
             sample, periods = stored_dated(session, owner)
         else:
             sample = stored_sample(session, owner)
-        forms = forms_of_words(session, sample, run.settings["words"], asked, take(Words, owner.settings), size)
+        forms = forms_of_words(
+            session, sample, run.settings["words"], asked, take(Words, owner.settings), size
+        )
     prepared = prepare(sample)
     cells = prepared.design.in_b.astype(np.int64)
     if periods is not None:
@@ -120,7 +133,6 @@ def _make(
     lines = as_fed(uses, by_lemma, bool(model.marks))
     lines += as_fed(background, background["word"] if owner.unit == "lemma" else [], bool(model.marks))
     vectors = vectors_of(database, model, lines, scheduler)
-    vectors = induction.standardise(vectors[: len(uses)], vectors[len(uses) :])
     rows = tables(prepared, uses, vectors, periods, induction.GRAINS.get(lang, induction.Grain()))
     with database.write() as session:
         run.inputs = Inputs(parents=[owner.run_id, encoder_run(session, model)])
@@ -128,20 +140,29 @@ def _make(
 
 
 def tables(
-    prepared: Prepared, uses: pd.DataFrame, vectors: NDArray[np.float32], periods: NDArray[Any] | None, grain: induction.Grain
+    prepared: Prepared,
+    uses: pd.DataFrame,
+    vectors: NDArray[np.float32],
+    periods: NDArray[Any] | None,
+    grain: induction.Grain,
 ) -> dict[str, pd.DataFrame]:
-    """The rows to store, for uses with their lines and standardised vectors. A trend has its articles' `periods`."""
+    """The rows to store, for uses with their lines. The background's vectors follow theirs.
+
+    A word's senses depend on no other word. Its change is a rank among the words, so it is scaled over them all.
+    A trend has its articles' `periods`.
+    """
     design, articles = prepared.design, uses["article"].to_numpy()
     in_b = design.in_b[articles]
+    alone, together = (induction.standardise(vectors, basis) for basis in (vectors[len(uses) :], vectors))
     sense, rank, named, words = np.zeros(len(uses), np.int64), np.zeros(len(uses), np.int64), [], {}
     for word, own in uses.groupby("word").indices.items():
-        directions = induction.directions(vectors[own], grain.context)
+        directions = induction.directions(alone[own], grain.context)
         sense[own] = induction.find_senses(directions, articles[own], grain.gap)
         rank[own] = induction.typicality_ranks(directions, sense[own])
         for at, label in enumerate(labels(prepared.text, uses["place"].to_numpy()[own], sense[own])):
             named.append({"word": word, "sense": at + 1, "label": label, "uses": np.sum(sense[own] == at)})
         words[word] = {
-            "change": induction.graded_change(vectors[own], in_b[own], design.weights[articles[own]]),
+            "change": induction.graded_change(together[own], in_b[own], design.weights[articles[own]]),
             "uses_a": np.sum(~in_b[own]),
             "uses_b": np.sum(in_b[own]),
             "forms": ", ".join(uses["keyword"].iloc[own].str.lower().value_counts().index),

@@ -57,7 +57,9 @@ def choose_model(asked: str | None, lang: str, layer: int | None, marks: Iterabl
     if (folder := Path(name).expanduser()).is_dir():
         name, revision = str(folder.resolve()), _digest(folder)
     elif name.startswith((".", "~")) or folder.is_absolute() or folder.exists():
-        raise LexhouseError(f"--model {name} is no folder. Give the one that holds config.json, or a name on the hub.")
+        raise LexhouseError(
+            f"--model {name} is no folder. Give the one that holds config.json, or a name on the hub."
+        )
     else:
         name, _, wanted = name.partition("@")
         folder = _from_hub(name, wanted or None)
@@ -101,7 +103,9 @@ def _needed(files: Iterable[str]) -> list[str]:
 
 def _digest(folder: Path) -> str:
     if not (names := _needed(path.name for path in folder.iterdir())):
-        raise LexhouseError(f"{folder} has no model: it needs config.json, and model.safetensors or pytorch_model.bin.")
+        raise LexhouseError(
+            f"{folder} has no model: it needs config.json, and model.safetensors or pytorch_model.bin."
+        )
     digests = []
     for name in names:
         with (folder / name).open("rb") as file:
@@ -122,14 +126,18 @@ def _from_hub(name: str, revision: str | None) -> Path:
         if not (files := _needed(sizes)):
             raise LexhouseError(f"{name} has no weights for PyTorch. Choose another --model.")
         size = sum(sizes[file] for file in files) / 1e6
-        note(f"Downloading {name} ({size:,.0f} MB) from {hub.constants.ENDPOINT} to {hub.constants.HF_HUB_CACHE}.")
+        note(
+            f"Downloading {name} ({size:,.0f} MB) from {hub.constants.ENDPOINT} to {hub.constants.HF_HUB_CACHE}."
+        )
         # The weights come last, so a folder that has them is whole.
         for file in sorted(files, key=sizes.__getitem__):
             path = hub.hf_hub_download(name, file, revision=revision)
         return Path(path).parent
     except LexhouseError:
         raise
-    except Exception as error:  # the client has no one base class for a bad name, a refusal and a lost connection
+    except (
+        Exception
+    ) as error:  # the client has no one base class for a bad name, a refusal and a lost connection
         raise LexhouseError(
             f'The model "{name}" is not on this machine, and could not be had from the hub '
             f"({type(error).__name__}). Check the name and the connection. Or, where there is one, run "

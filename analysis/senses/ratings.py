@@ -37,7 +37,9 @@ def evaluate_change(
     """Store the scores of these measures, or of all that the comparison has. Returns its name and the file's path."""
     with database.read() as session:
         comparison = find_comparison(session, name)
-        ratings = pd.DataFrame(read_ratings(file, main_language(session), columns), columns=["typed", "human"])
+        ratings = pd.DataFrame(
+            read_ratings(file, main_language(session), columns), columns=["typed", "human"]
+        )
         values = session.frame(_MEASURES, comparison.name).dropna()
         words = among(session, list(ratings["typed"]), comparison.unit, set(values["word"]))
         parents = session.column(
@@ -48,7 +50,9 @@ def evaluate_change(
     for measure in set(measures) - set(values["measure"]):
         raise unknown("measure", measure, values["measure"], f" in the {comparison}")
     if ratings["human"].nunique() < 2:
-        raise LexhouseError(f"Every word in {file.name} has the same score, so nothing can correlate with it.")
+        raise LexhouseError(
+            f"Every word in {file.name} has the same score, so nothing can correlate with it."
+        )
     values = values[values["measure"].isin(measures)] if measures else values
     rated = ratings.assign(word=ratings["typed"].map(words).astype("str")).merge(values)
     rows = []
@@ -62,7 +66,12 @@ def evaluate_change(
             f"{comparison}, and at least {MIN_PAIRS} are needed."
         )
     path = str(file.expanduser().resolve())
-    settings: dict[str, Any] = {"comparison": comparison.name, "ratings": path, "test_columns": columns, "measure": measures}
+    settings: dict[str, Any] = {
+        "comparison": comparison.name,
+        "ratings": path,
+        "test_columns": columns,
+        "measure": measures,
+    }
     settings["checksums"] = checksums(file)
     run = runs.Run(
         "evaluate", CHANGE_EVALUATION, f"{path} on {comparison.name}", settings, inputs=Inputs(parents=parents),

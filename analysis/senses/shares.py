@@ -59,7 +59,9 @@ def spans_of(periods: NDArray[Any]) -> NDArray[np.int64]:
     return codes // -(-len(distinct) // SPANS)
 
 
-def over_time(design: Design, uses: pd.DataFrame, senses: pd.DataFrame, periods: NDArray[Any]) -> pd.DataFrame:
+def over_time(
+    design: Design, uses: pd.DataFrame, senses: pd.DataFrame, periods: NDArray[Any]
+) -> pd.DataFrame:
     """The rows of `sense_shares`. `periods` has the first day of each article's period."""
     spans, matrices, tables = spans_of(periods), _matrices(design, uses, senses), []
     for (span, in_b), own in uses.groupby([spans[uses["article"]], design.in_b[uses["article"]]]):

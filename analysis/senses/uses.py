@@ -48,7 +48,9 @@ def sample_uses(
 def sample_background(prepared: Prepared, seed: int) -> pd.DataFrame:
     """Some uses of content words, whichever they are, with the columns of `sample_uses` but for the cell."""
     text = prepared.text
-    places = np.random.default_rng(seed).choice(len(text.words), min(len(text.words), 20 * BACKGROUND), replace=False)
+    places = np.random.default_rng(seed).choice(
+        len(text.words), min(len(text.words), 20 * BACKGROUND), replace=False
+    )
     places = places[np.argsort(~text.is_content[text.words[places]], kind="stable")][:BACKGROUND]
     words = [text.vocabulary[each] for each in text.words[places]]
     return _located(prepared, pd.DataFrame({"place": places, "word": words}))
@@ -64,7 +66,9 @@ def _located(prepared: Prepared, uses: pd.DataFrame) -> pd.DataFrame:
 
 def with_lines(session: Session, uses: pd.DataFrame) -> pd.DataFrame:
     """Add each use's length in tokens, its left_context, keyword and right_context, its lemma, and its spacing."""
-    session.connection.register("sampled", pa.table({name: uses[name] for name in ("article_id", "position", "word")}))
+    session.connection.register(
+        "sampled", pa.table({name: uses[name] for name in ("article_id", "position", "word")})
+    )
     lines = session.frame(
         f"""with firsts as (
                 select s.article_id, s.position, any_value(x.lemma) as lemma, any_value(t.spacing) as spacing,

@@ -9,7 +9,16 @@ from matplotlib.figure import Figure
 
 from lexhouse.errors import LexhouseError, unknown
 from lexhouse.report.figures import canvas
-from lexhouse.report.figures.canvas import BLUE, PALE, VERMILION, Drawing, FigureKind, nothing, of_comparison, short
+from lexhouse.report.figures.canvas import (
+    BLUE,
+    PALE,
+    VERMILION,
+    Drawing,
+    FigureKind,
+    nothing,
+    of_comparison,
+    short,
+)
 from lexhouse.warehouse.records import Comparison
 from lexhouse.warehouse.session import Session
 from lexhouse.warehouse.spelling import find_word, spellings
@@ -22,7 +31,9 @@ ABSENT = "No word with more than one sense has been found. `lexhouse senses` loo
 
 def on_sides(session: Session, comparison: Comparison, words: Sequence[str] = ()) -> Drawing:
     """A row for each sense of these words, or of those whose senses differ most surely."""
-    query = f"select word from meanings where comparison = ? and senses > 1 order by p, change desc limit {WORDS}"
+    query = (
+        f"select word from meanings where comparison = ? and senses > 1 order by p, change desc limit {WORDS}"
+    )
     words = [find_word(session, word, comparison) for word in words] or session.column(query, comparison.name)
     rows = session.rows(
         """select word, label, share_a, low_a, high_a, share_b, low_b, high_b from senses
@@ -42,7 +53,9 @@ def on_sides(session: Session, comparison: Comparison, words: Sequence[str] = ()
             axes.hlines(heights + step, low, high, color=colour, linewidth=0.7)
             name = short(comparison.side("ab"[side]))
             axes.plot(share, heights + step, marker, color=colour, markersize=2.5, label=name, clip_on=False)
-        labels = [short(", ".join(row[1].split(", ")[:3]), 32) for row in rows] + [short(rows[at][0]) for at in firsts]
+        labels = [short(", ".join(row[1].split(", ")[:3]), 32) for row in rows] + [
+            short(rows[at][0]) for at in firsts
+        ]
         axes.set_yticks([*heights, *(heights[firsts] - 1)], labels)
         for label in axes.get_yticklabels()[len(rows) :]:
             label.set_fontweight("bold")
@@ -96,5 +109,7 @@ def over_time(session: Session, trend: str | None = None, words: Sequence[str] =
 
 FIGURES = [
     of_comparison("senses", "Each sense's share of its word's uses, on each side.", on_sides, "words"),
-    FigureKind("senses-over-time", "Each sense's share of the word's uses, over time.", over_time, ("trend", "words")),
+    FigureKind(
+        "senses-over-time", "Each sense's share of the word's uses, over time.", over_time, ("trend", "words")
+    ),
 ]

@@ -29,12 +29,16 @@ def _scores(session: Session, comparison: str, ratings: str, is_stale: bool = Fa
     )
     name, rated = PurePath(ratings).name, session.value(f"select rated {own}", comparison, ratings)
     text = f"{name} rates {rated:,} words. Each measure of {comparison} is scored on those that it has a value for."
-    return Section(f"Rated change: {name}", [text], tables={"Agreement with the ratings": table}, is_stale=is_stale)
+    return Section(
+        f"Rated change: {name}", [text], tables={"Agreement with the ratings": table}, is_stale=is_stale
+    )
 
 
 def sections(session: Session, comparison: Comparison | None) -> Iterator[Section]:
     if comparison:
-        for each in results.live(session, "kind = ? and owner = ?", CHANGE_EVALUATION.name, comparison.run_id):
+        for each in results.live(
+            session, "kind = ? and owner = ?", CHANGE_EVALUATION.name, comparison.run_id
+        ):
             yield _scores(session, comparison.name, each.settings["ratings"], each.is_stale)
 
 

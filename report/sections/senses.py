@@ -71,7 +71,9 @@ def _overview(rows: list[dict[str, Any]]) -> Listing:
 def _share(share: float | None, low: float | None, high: float | None) -> str:
     if share is None:
         return ""
-    return f"{share:.0%}" + ("" if low is None or high is None or low == high else f" ({100 * low:.0f}–{high:.0%})")
+    return f"{share:.0%}" + (
+        "" if low is None or high is None or low == high else f" ({100 * low:.0f}–{high:.0%})"
+    )
 
 
 def _shares(session: Session, name: str, words: Sequence[str]) -> Listing:
@@ -121,12 +123,16 @@ def about_word(session: Session, comparison: Comparison, word: str) -> Iterator[
             "Senses, with 95% intervals": _shares(session, comparison.name, [word]),
             "Typical lines of each sense": _lines(session, comparison.name, word),
         }
-        yield Section("Senses", _about_meaning(row), tables=tables, is_stale=comparison.is_stale, part="senses")
+        yield Section(
+            "Senses", _about_meaning(row), tables=tables, is_stale=comparison.is_stale, part="senses"
+        )
 
 
 def _about_meaning(row: dict[str, Any]) -> list[str]:
     if row["q"] is None:
-        said = f"Senses: not tested, which takes {MIN_ARTICLES} articles and {MIN_GROUPS} groups on each side."
+        said = (
+            f"Senses: not tested, which takes {MIN_ARTICLES} articles and {MIN_GROUPS} groups on each side."
+        )
     elif row["verdict"] == DIFFER:
         said = (
             f"Its senses differ (q {q_text(row['q'])}): {row['share_moved']:.0%} of its uses would have to change "
@@ -136,9 +142,12 @@ def _about_meaning(row: dict[str, Any]) -> list[str]:
         opening = "Only its surroundings were shown to differ" if row["verdict"] == SURROUNDINGS else "Senses"
         said = f"{opening}: one sense was found."
         if row["senses"] > 1:
-            said = f"{opening}: its {row['senses']} senses may have the same shares on both sides (q {q_text(row['q'])})."
+            said = f"{opening}: its {row['senses']} senses may have the same shares on both sides."
     change = "" if row["change"] is None else f" Graded change of meaning: {row['change']:.2f}."
-    return [said, f"Sampled: {counted(row['uses_a'], 'use')} in A and {row['uses_b']} in B ({row['forms']}).{change}"]
+    return [
+        said,
+        f"Sampled: {counted(row['uses_a'], 'use')} in A and {row['uses_b']} in B ({row['forms']}).{change}",
+    ]
 
 
 def _how(result: Result, sampled: str) -> str:
@@ -152,14 +161,16 @@ def _how(result: Result, sampled: str) -> str:
         f"To find senses, we sampled up to {sampled}, evenly over the units of evidence and without reprints (seed "
         f"{own['seed']}). We encoded each use with layer {own['layer']} of {own['model'].partition('@')[0]} (revision "
         f"{own['revision'][:12]}), {fed}, and standardised the dimensions over uses of random content words. Each "
-        "word's uses were clustered without regard to side or date, by Ward's method and k-means, and clusters were merged until all were large and well apart."
+        "word's uses were clustered without regard to side or date, by Ward's method and k-means, "
+        "and clusters were merged until all were large and well apart."
     )
 
 
 def methods(session: Session, comparison: Comparison | None) -> Iterator[str]:
     if comparison and (result := results.find(session, SENSES, comparison.name)):
+        sampled = f"{result.settings['uses']} uses of a word on each side"
         yield (
-            f"{_how(result, str(result.settings['uses']) + ' uses of a word on each side')} We tested the senses' shares "
+            f"{_how(result, sampled)} We tested the senses' shares "
             "by relabelling under the comparison's design, combined a word's p-values by Simes (1986), and adjusted "
             "them over the words by Benjamini and Hochberg (1995). The graded change is the mean cosine distance "
             "between uses on different sides, plus its excess over that within the sides."
@@ -203,14 +214,18 @@ def trend_sections(session: Session, trend: Result) -> Iterator[Section]:
                    group by word order by senses = 1, min(rank), word"""
         words = session.listing(query, trend.name)
         several = [row[0] for row in words.rows if row[1] > 1]
-        pictures = [Picture("senses-over-time", {"trend": trend.name, "words": [word]}) for word in several[:PICTURES]]
+        pictures = [
+            Picture("senses-over-time", {"trend": trend.name, "words": [word]}) for word in several[:PICTURES]
+        ]
         found = f"More than one sense was found in {len(several):,} of {counted(len(words.rows), 'word')}."
         yield Section("Senses", [found, UNTESTED], pictures, {"Senses": words}, result.is_stale)
 
 
 def trend_methods(session: Session, trend: Result) -> Iterator[str]:
     if result := results.find(session, TREND_SENSES, trend.name):
-        yield _how(result, f"{result.settings['uses'] // 2} uses of a word in each of at most ten spans of periods")
+        yield _how(
+            result, f"{result.settings['uses'] // 2} uses of a word in each of at most ten spans of periods"
+        )
 
 
 def _printed(session: Session, rows: DataFrame) -> list[str]:
@@ -218,7 +233,9 @@ def _printed(session: Session, rows: DataFrame) -> list[str]:
     if COMPARISON.name not in rows:
         trend = find_trend(session, name)
         own = ((word, each) for word in words for each in about_word_in_trend(session, trend, word))
-        return [line for word, section in own for line in (f"{word}, in {name}", *section_lines(section), "")][:-1]
+        return [
+            line for word, section in own for line in (f"{word}, in {name}", *section_lines(section), "")
+        ][:-1]
     comparison, found = find_comparison(session, name), _meanings(session, name, words)
     lines = [f"Senses in {comparison.a} (A) and {comparison.b} (B)", ""]
     if len(words) == 1:

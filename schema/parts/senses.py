@@ -41,7 +41,8 @@ table(
     "sense_uses", [SENSES, TREND_SENSES],
     "One row per comparison or trend, and sampled use of a word. See `sense_lines`.",
     comparison=COMPARISON_NAME, trend=TREND_NAME, word=TEXT, sense=SENSE, side=TEXT, article_id=INT, position=INT,
-    length=(INT, "Its tokens: more than 1 for a phrase."), rank=(INT, "1 for the use that is most typical of its sense."),
+    length=(INT, "Its tokens: more than 1 for a phrase."),
+    rank=(INT, "1 for the use that is most typical of its sense."),
 )  # fmt: skip
 table(
     "sense_shares", [TREND_SENSES],
