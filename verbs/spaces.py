@@ -135,11 +135,15 @@ class SpaceVerbs(Verbs):
             from lexhouse.analysis.senses.ratings import evaluate_change
 
             if not ratings or spaces or test or separate_units:
-                raise LexhouseError("To score a comparison, give its file with --ratings, and no spaces or --test.")
+                raise LexhouseError(
+                    "To score a comparison, give its file with --ratings, and no spaces or --test."
+                )
             with self._database() as database:
                 columns, measures = split_at_commas(test_columns), split_at_commas(measure)
                 made = evaluate_change(database, comparison, Path(ratings), columns, measures)
-            query = "from change_evaluations where comparison = ? and ratings = ? order by spearman desc, measure"
+            query = (
+                "from change_evaluations where comparison = ? and ratings = ? order by spearman desc, measure"
+            )
             return self._named(query, *made)
         from lexhouse.analysis.evaluation.scoring import evaluate
         from lexhouse.analysis.evaluation.similarity import read_tests
