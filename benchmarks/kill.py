@@ -62,6 +62,8 @@ def commands():
         "calibrate": ["calibrate", "--rounds", "1"],
         "classify": ["classify"],
         "trend": ["trend", a, b],
+        "slant": ["slant"],
+        "axis": ["axis", words[0], "--pole", words[1], "--pole", words[2]],
         "train": ["train", "hal"],
         "evaluate": ["evaluate", "--test", "pairs.txt"],
         "grid": ["grid", "--config", "grid.toml", "--test", "pairs.txt"],
