@@ -1,6 +1,7 @@
 """What the macros make of a query, and of what they do not understand."""
 
 import shutil
+from collections import Counter
 from math import log2
 
 import duckdb
@@ -9,6 +10,7 @@ from corpora import write_jsonl
 
 import lexhouse
 from lexhouse.etl.text.tokenizer import words_of
+from lexhouse.schema import definitions
 
 TEXTS = {
     "en": "The nation's border, Mr. Smith's well-known U.S. law: don't pay $1,000.50 or 100% at 10:30... "
@@ -104,3 +106,8 @@ def test_arguments_can_be_columns_with_the_parameters_names(bare):
 def test_a_macro_names_what_it_does_not_understand(bare, call, cause):
     with pytest.raises(duckdb.InvalidInputException, match=cause):
         bare.sql(f"select count(*) from {call}").fetchall()
+
+
+def test_no_view_or_macro_replaces_another():
+    names = Counter(each.name for each in definitions.statements())
+    assert [name for name, times in names.items() if times > 1] == []
