@@ -38,6 +38,15 @@ class Speakers:
     likeness: float
 
 
+@dataclass(frozen=True)
+class Baseline:
+    """Each term's frequency over all periods: overall, and in each stratum of what is held equal, such as a topic."""
+
+    overall: Array
+    by_stratum: Array
+    length: float  # terms in the median article
+
+
 @dataclass
 class Period:
     """The `units` that have terms in one period, their weights, their (units, units) K, and `polarizing_terms`."""
@@ -60,17 +69,43 @@ def speakers_of(design: Design, periods: NDArray[np.int64]) -> Speakers:
     return Speakers(2 * places + design.in_b, 0.0 if design.groups is None else LIKENESS)
 
 
-def measure_period(counts: csr_array, speakers: Speakers, weights: Array, overall: Array) -> Period:
-    """From one period's (articles, terms) counts and the articles' weights. `overall` is p over all periods."""
+def baseline_of(counts: csr_array, strata: NDArray[np.int64]) -> Baseline:
+    """From all periods' (articles, terms) counts, and a code from 0 for each article."""
+    sums = (
+        csr_array((np.ones(len(strata), np.float32), (strata, np.arange(len(strata))))) @ counts
+    ).toarray()
+    length = max(float(np.median(counts.sum(1))), 1)
+    return Baseline(sums.sum(0) / sums.sum(), sums / np.maximum(sums.sum(1, keepdims=True), 1), length)
+
+
+def measure_period(
+    counts: csr_array, speakers: Speakers, weights: Array, strata: NDArray[np.int64], baseline: Baseline
+) -> Period:
+    """From one period's (articles, terms) counts, and its articles' weights and strata.
+
+    K is of what a unit's strata do not explain. The weights give both sides the same strata, so that leaves a − b as it
+    is; but the units' own subjects would else be taken off as noise that the weights have already removed.
+    """
     has_terms = np.flatnonzero(lengths := counts.sum(1))
     units, rows = np.unique(speakers.of_article[has_terms], return_inverse=True)
-    sums = csr_array((weights[has_terms], (rows, has_terms)), (len(units), counts.shape[0])) @ counts
-    rates = sums.toarray() / np.maximum(sums.sum(1), TINY)[:, None]
-    own = np.bincount(rows, weights[has_terms]) / (1 + speakers.likeness * np.bincount(rows))
-    scale = (counts.sum(0) + PRIOR) / (lengths.sum() + PRIOR / overall)
-    scaled = rates / np.sqrt(scale)
-    kernel = scaled @ scaled.T * (units[:, None] // 2 != units // 2)
-    return Period(units, own, kernel, _carriers(units, own, rates, scale))
+    shares = weights[has_terms] / np.bincount(rows, (weights * lengths)[has_terms])[rows]
+    rates = (csr_array((shares, (rows, has_terms)), (len(units), len(lengths))) @ counts).toarray()
+    mixes = csr_array(
+        (shares * lengths[has_terms], (rows, strata[has_terms])), (len(units), len(baseline.by_stratum))
+    )
+    sizes = np.minimum(lengths[has_terms] / baseline.length, 1)  # a short article counts as part of one
+    own = np.bincount(rows, weights[has_terms] * sizes) / (1 + speakers.likeness * np.bincount(rows, sizes))
+    scale = (counts.sum(0) + PRIOR) / (lengths.sum() + PRIOR / baseline.overall)
+    rest, others = (
+        (rates - mixes.toarray() @ baseline.by_stratum) / np.sqrt(scale),
+        units[:, None] // 2 != units // 2,
+    )
+    kernel = rest @ rest.T * others
+    # What all units share in this period is taken off by the others' mean, in which a unit's own noise has no part.
+    shared = kernel @ own / np.maximum(others @ own, TINY)
+    return Period(
+        units, own, (kernel - shared - shared[:, None]) * others, _carriers(units, own, rates, scale)
+    )
 
 
 def _carriers(units: NDArray[np.int64], weights: Array, rates: Array, scale: Array) -> pd.DataFrame:

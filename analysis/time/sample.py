@@ -47,7 +47,8 @@ def stored_dated(session: Session, trend: Trend) -> tuple[Sample, NDArray[np.dat
     )
     if is_gone.any():
         raise LexhouseError(f'Some articles of "{trend.name}" are gone. Redo it with `trend --replace`.')
-    settings = trend.settings | {"group_by": trend.group_by or ARTICLE}
+    phrases = session.column("select words from trend_phrases where trend = ?", trend.name)
+    settings = trend.settings | {"group_by": trend.group_by or ARTICLE, "phrases": phrases}
     return _without_period(session, [ids[sides == side] for side in np.unique(sides)], settings), periods
 
 

@@ -17,6 +17,7 @@ from lexhouse.analysis.time.polarization import speakers_of
 from lexhouse.analysis.time.scale import BATCHES, Learner, learner_of
 from lexhouse.analysis.time.terms import Terms, count_terms
 from lexhouse.errors import LexhouseError
+from lexhouse.etl.user_words import AUTO
 from lexhouse.runtime.messages import note
 from lexhouse.runtime.progress import progress
 from lexhouse.runtime.resources import require_memory
@@ -69,10 +70,12 @@ def slant(database: Database, name: str | None, by: str | None, replace: bool) -
 def read_placing(session: Session, comparison: Comparison, field: str) -> Placing:
     """The comparison's own articles, and all the others of its --in, read as it read them."""
     ids, settings = member_ids(session, comparison.subcorpus), comparison.settings
-    evidence = take(Evidence, settings)
+    evidence, phrases = take(Evidence, settings), settings["phrases"]
+    if phrases == AUTO:
+        phrases = session.column("select words from joined_phrases where comparison = ?", comparison.name)
     text = read_text(
         session, ids, take(Words, settings), boilerplate=evidence.keep_boilerplate, voice=evidence.voice,
-        phrases=settings["phrases"],
+        phrases=phrases,
     )  # fmt: skip
     require_memory(30 * len(text.words), f"Placing {len(text.words):,} words")
     choose_articles(session, ids)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
+from lexhouse.analysis.wording.expressions import adjacency
 from lexhouse.warehouse.article_terms import article_terms
 from lexhouse.warehouse.text import Text
 
@@ -30,8 +31,7 @@ def count_terms(text: Text, words: NDArray[np.int32], only: NDArray[np.bool_] | 
     is_wanted = is_fit[:-1] if only is None else is_fit[:-1] & only
     fits = is_fit[words]
     fits[:-1] &= fits[1:]
-    fits[text.starts[1:] - 1] = False
-    places = np.flatnonzero(fits)
+    places = np.flatnonzero(fits & adjacency(text))
     places = places[is_wanted[words[places]] | is_wanted[words[places + 1]]]
     pairs, pair_ids = np.unique(
         words[places].astype(np.int64) * size + words[places + 1], return_inverse=True

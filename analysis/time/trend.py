@@ -18,10 +18,11 @@ from lexhouse.analysis.time.panel import take_turns
 from lexhouse.analysis.time.periods import Calendar
 from lexhouse.analysis.time.sample import read_dated
 from lexhouse.analysis.time.two_sides import follow_sides
+from lexhouse.analysis.wording.phrases import find_phrases
 from lexhouse.errors import LexhouseError
 from lexhouse.etl import alignment
 from lexhouse.etl.readers.lists import read_words
-from lexhouse.etl.user_words import listed_phrases, main_language
+from lexhouse.etl.user_words import AUTO, listed_phrases, main_language
 from lexhouse.schema.parts.time import TREND
 from lexhouse.settings import MIN_ARTICLES, Evidence, Periods, Seeded, Words, take
 from lexhouse.warehouse import runs, subcorpora
@@ -38,6 +39,7 @@ class Job:
     sample: Sample
     calendar: Calendar
     only: NDArray[np.bool_] | None
+    phrases: Sequence[Sequence[str]]
     facts: dict[str, Any]
 
 
@@ -70,7 +72,7 @@ def _plan(session: Session, sides: Sequence[str], options: Mapping[str, Any]) ->
         "a": a,
         "b": b,
         "subcorpus": within,
-        "phrases": listed_phrases(session, options["phrases"]),
+        "phrases": AUTO if options["phrases"] == AUTO else listed_phrases(session, options["phrases"]),
         "words": options["words"] and sorted(set(read_words(options["words"], main_language(session)))),
     }
     return runs.Run(
@@ -88,7 +90,10 @@ def _read(session: Session, settings: Mapping[str, Any]) -> Job:
     sides = [np.intersect1d(member_ids(session, name), inside) for name in names]
     if not len(sides[0]):
         raise LexhouseError(f'"{settings["a"]}" has no article in "{settings["subcorpus"]}".')
-    sample, calendar = read_dated(session, sides, settings)
+    phrases = settings["phrases"]
+    if phrases == AUTO:
+        phrases = find_phrases(session, np.sort(np.concatenate(sides)), settings)
+    sample, calendar = read_dated(session, sides, {**settings, "phrases": phrases})
     choose_articles(session, sample.text.article_ids)
     (days,) = session.arrays("select published from chosen join articles using (article_id) order by place")
     facts = {key: settings[key] for key in ("a", "b", "subcorpus", "unit", "keep_case")} | {
@@ -97,7 +102,7 @@ def _read(session: Session, settings: Mapping[str, Any]) -> Job:
         "takes_turns": len(sides) == 1 and take_turns(sample.design, days),
         "undated": sum(map(len, sides)) - len(days),
     }
-    return Job(sample, calendar, listed_words(session, sample, settings), facts)
+    return Job(sample, calendar, listed_words(session, sample, settings), phrases, facts)
 
 
 def _compute(prepared: Prepared, job: Job, voice: str, scheduler: str | None) -> dict[str, Any]:
@@ -135,6 +140,7 @@ def _compute(prepared: Prepared, job: Job, voice: str, scheduler: str | None) ->
     }
     return tables | {
         "trends": [facts],
+        "trend_phrases": [{"words": list(phrase)} for phrase in job.phrases],
         "trend_periods": calendar.rows.assign(articles=np.bincount(periods), words=sizes.sum(1)),
         "trajectories": pd.DataFrame(keys | {name: column.ravel() for name, column in columns.items()}),
         "designs": prepared.design_rows(voice) | {"period": days[periods]},

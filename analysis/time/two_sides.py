@@ -15,13 +15,15 @@ from lexhouse.analysis.design.sample import Prepared
 from lexhouse.analysis.design.table import Design
 from lexhouse.analysis.design.units import units_of
 from lexhouse.analysis.time.periods import Calendar
-from lexhouse.analysis.time.polarization import Period, link, measure_period, speakers_of
+from lexhouse.analysis.time.polarization import Period, baseline_of, link, measure_period, speakers_of
 from lexhouse.analysis.time.terms import count_terms
 from lexhouse.errors import LexhouseError
 from lexhouse.runtime.arrays import offsets, ranges
 from lexhouse.runtime.jobs import run_jobs
 from lexhouse.runtime.progress import progress
 from lexhouse.settings import MIN_ARTICLES, MIN_GROUPS
+
+MOST_STRATA = 500
 
 
 def follow_sides(
@@ -33,19 +35,19 @@ def follow_sides(
     terms, speakers = count_terms(text, contexts.words, only), speakers_of(design, periods)
     if len(terms.names) < 2:
         raise LexhouseError("Too few content words recur in these articles to measure polarisation.")
-    overall, lengths = terms.counts.sum(0) / terms.counts.sum(), np.diff(text.starts)
+    finest = [
+        codes + 1 for each in prepared.controls.held for codes in each.codes if codes.max() < MOST_STRATA
+    ]
+    strata = max(finest, key=lambda codes: codes.max(), default=np.zeros_like(periods))
+    baseline, lengths = baseline_of(terms.counts, strata), np.diff(text.starts)
 
     def jobs() -> Iterator[tuple[int, tuple[Any, ...]]]:
         for period in range(len(calendar)):
             rows = np.flatnonzero(periods == period)
             own, part = contexts.words[ranges(text.starts[rows], lengths[rows])], _part(design, rows)
             counts = np.bincount(own + 1, minlength=len(contexts.counts) + 1)[1:]
-            wording = (
-                terms.counts[rows],
-                replace(speakers, of_article=speakers.of_article[rows]),
-                part.weights,
-                overall,
-            )
+            present = replace(speakers, of_article=speakers.of_article[rows])
+            wording = terms.counts[rows], present, part.weights, strata[rows], baseline
             yield (
                 period,
                 (wording, Contexts(own, offsets(lengths[rows]), counts, contexts.vectors), part, words),

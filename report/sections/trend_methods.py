@@ -26,12 +26,10 @@ def trend_methods(session: Session, result: Result) -> list[str]:
         f"We followed {followed(trend)} through time in {unit}, using {sentences.software(session, trend.run_id)}.",
         *what_was_used(session, trend),
     ]
-    for option, what in (
-        ("phrases", "joined each of {} into one word"),
-        ("words", "tested only a list of {}"),
-    ):
-        if listed := trend.settings[option]:
-            material.append(f"We {what.format(counted(len(listed), option[:-1]))}.")
+    if phrases := session.value("select count(*) from trend_phrases where trend = ?", trend.name):
+        material.append(f"We joined each of {counted(phrases, 'expression')} into one word.")
+    if words := trend.settings["words"]:
+        material.append(f"We tested only a list of {counted(len(words), 'word')}.")
     contexts = (
         f"One skip-gram space was trained on all periods pooled (seed {trend.settings['seed']}). A word's context was "
         "the unit-length sum of the vectors within 5 words of it, averaged in each article (Rodriguez, Spirling and "

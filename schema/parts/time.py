@@ -1,6 +1,6 @@
 """Trends of one subcorpus or two, and slants."""
 
-from lexhouse.schema.definitions import BOOL, DATE, DOUBLE, INT, LONG, TEXT, describe, kind, table
+from lexhouse.schema.definitions import BOOL, DATE, DOUBLE, INT, LONG, TEXT, TEXTS, describe, kind, table
 from lexhouse.schema.parts.comparisons import COMPARISON
 
 TREND = kind("trend", key="trend", made_by="trend")
@@ -32,6 +32,11 @@ table(
     is_merged=(BOOL, "Whether it joins several periods, of which some were too thin."),
     middle=(DATE, "The middle of the decade, year, quarter or month that has its median article."),
     articles=INT, words=LONG,
+)  # fmt: skip
+table(
+    "trend_phrases", [TREND],
+    "One row per trend and expression that was joined into one word.",
+    trend=NAME, words=(TEXTS, "Its words."),
 )  # fmt: skip
 table(
     "changes", [TREND],
