@@ -3,6 +3,7 @@
 python benchmarks/trends.py --corpus news.duckdb --seed 100 nulls planted polarization slants time
 """
 
+import sys
 from copy import deepcopy
 from dataclasses import replace
 
@@ -39,9 +40,9 @@ def drawn(wh, random, articles=ARTICLES):
 
 
 def nulls(wh, random, runs):
-    """Dates at random; and dates that follow the outlet alone, so that the left is early and the right late."""
+    """Dates at random; and dates that follow the outlet alone: the left early, the right late."""
     header("dates", "runs", "runs with no change", "changes in all", "share of p < 0.01")
-    sample, ratings = drawn(wh, random)
+    sample, ratings = drawn(wh, random, 1500)
     prepared, outlets = prepare(sample), sample.design.groups.codes
     leaning = pd.Series(ratings).groupby(outlets).transform("mean").to_numpy()
 
@@ -49,13 +50,17 @@ def nulls(wh, random, runs):
         own = 4.5 + 2.5 * leaning + random.normal(0, 1, outlets.max() + 1)[outlets]
         return random.normal(own, 1.5).round().clip(0, YEARS - 1).astype(np.int64)
 
-    for name, dates in {
-        "shuffled": lambda: random.integers(YEARS, size=len(outlets)),
-        "by outlet": by_outlet,
-    }.items():
-        tables = [find_changes(replace(prepared, seed=run), dates())[0] for run in range(runs)]
-        found = np.array([(table["q"] < MAX_Q).sum() for table in tables])
-        row(name, runs, (found == 0).sum(), found.sum(), float((pd.concat(tables)["p"] < 0.01).mean()))
+    deals, outcomes = (
+        {"shuffled": lambda: random.integers(YEARS, size=len(outlets)), "by outlet": by_outlet},
+        [],
+    )
+    for run in range(runs):
+        for name, dates in deals.items():
+            table = find_changes(replace(prepared, seed=run), dates())[0]
+            outcomes.append((name, int((table["q"] < MAX_Q).sum()), float((table["p"] < 0.01).mean())))
+            print(*outcomes[-1], file=sys.stderr, flush=True)
+    for name, own in pd.DataFrame(outcomes).groupby(0):
+        row(name, runs, (own[1] == 0).sum(), own[1].sum(), own[2].mean())
 
 
 def planted(wh, random, runs):

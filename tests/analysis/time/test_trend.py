@@ -15,7 +15,7 @@ from lexhouse.report.sections import gather, printer
 from lexhouse.warehouse.trends import find_trend
 
 PARTISANS = [f"paper-{letter}" for letter in "abcdefghijkl"]
-B_WORDS = ["levy", "alien", "scheme", "regime"]
+B_WORDS = ["levy", "alien", "scheme", "regime", "mob", "hoax"]
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -49,9 +49,9 @@ def two(tmp_path_factory, templates):
 
     def homes(outlet, year):
         is_apart = year >= 2014 and outlet in [*PARTISANS[1::2], "guest"]
-        return {"bank": int(is_apart)} | (dict(zip(B_WORDS, range(2, 6), strict=True)) if is_apart else {})
+        return {"bank": int(is_apart)} | (dict(zip(B_WORDS, range(2, 8), strict=True)) if is_apart else {})
 
-    rows = dated_articles(homes, lambda *_: 3, outlets=[*PARTISANS, "guest"])
+    rows = dated_articles(homes, lambda *_: 4, outlets=[*PARTISANS, "guest"])
     rows = [row | {"team": "none"} if row["source"] == "guest" else row for row in rows]
     wh = _loaded(tmp_path_factory.mktemp("two"), templates, rows)
     wh.trend("team=a", "team=b", name="teams")
