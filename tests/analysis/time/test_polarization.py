@@ -8,7 +8,7 @@ TERMS = 40
 
 
 def followed(articles, lean, seed=1):
-    """`articles[period][group]` articles of 200 terms. Odd groups are on B, and use half the terms `lean(group)` more."""
+    """`articles[period][group]` articles of 200 terms. Odd groups are on B. `lean(group)` favours half the terms."""
     random, sign = np.random.default_rng(seed), np.resize([1, -1], TERMS)
     periods, groups = (
         each.repeat(np.ravel(articles)) for each in np.indices(np.shape(articles)).reshape(2, -1)

@@ -23,7 +23,7 @@ def cells_of(rows, groups=GROUPS):
 def test_the_effect_is_the_mean_product_of_two_different_groups_changes():
     rows = np.random.default_rng(1).normal(size=(240, 8)) + (PERIODS >= 2)[:, None]
     own = [
-        rows[(GROUPS == g) & (PERIODS >= 2)].mean(0) - rows[(GROUPS == g) & (PERIODS < 2)].mean(0)
+        rows[(g == GROUPS) & (PERIODS >= 2)].mean(0) - rows[(g == GROUPS) & (PERIODS < 2)].mean(0)
         for g in range(6)
     ]
     expected = np.mean([one @ other for one, other in permutations(own, 2)])
