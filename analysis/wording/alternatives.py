@@ -17,8 +17,9 @@ from lexhouse.runtime.resources import in_parallel
 
 LOOSEST = 0.3  # the cohesion that a run of words needs
 NEAREST_WORDS, NEAREST_RUNS, CROWD = 12, 8, 9
-LEAST_MARGIN, LEAST_OVERLAP, RIVALLING = 0.05, 0.3, 0.1
+LEAST_MARGIN, LEAST_OVERLAP, RIVALLING = 0.0, 0.3, 0.1
 LEAST_LIKENESS, MOST_CONTRAST = 0.8, 0.4
+DOUBTFUL_LIKENESS, DOUBTFUL_CONTRAST = -1, 1.1
 LOOSE_MARGIN = 0.4  # a run's vector is inferred, and resembles anything on its topic
 CLOSE, FAR = 2, 40  # words between two expressions
 BLOCK = 250
@@ -39,7 +40,8 @@ def find_alternatives(
       over the rate farther apart (after Lin et al. 2003).
     - A penalty for two names, and for runs of words that have no word in common.
 
-    Pairs that differ in the same words, in whatever frame, have the same `core`.
+    Pairs that differ in the same words, in whatever frame, have the same `core`. Two plain words that fall somewhat
+    short are kept too, as `is_doubtful`.
     """
     text = prepared.text
     lengths = expressions.lengths
@@ -87,7 +89,11 @@ def find_alternatives(
     pairs["core"] = np.sort(cores, 1) @ [len(expressions), 1]
     is_plausible = (pairs["likeness"] >= LEAST_LIKENESS) & (pairs["contrast"] < MOST_CONTRAST)
     is_plausible &= (pairs["loose"] == 0) | (pairs["margin"] >= LOOSE_MARGIN)
-    return pairs.assign(one=ends[:, 0], other=ends[:, 1])[is_plausible]
+    is_possible = (pairs["likeness"] >= DOUBTFUL_LIKENESS) & (pairs["contrast"] < DOUBTFUL_CONTRAST)
+    is_plain = np.array([len(run) == 1 and text.vocabulary[run[0]].isalpha() for run in expressions.words])
+    is_possible &= is_plain[ends].all(1) & ~pairs["names"]
+    pairs = pairs.assign(one=ends[:, 0], other=ends[:, 1], is_doubtful=~is_plausible)
+    return pairs[is_plausible | is_possible]
 
 
 def differing(one: Run, other: Run) -> tuple[Run, Run]:

@@ -18,6 +18,7 @@ from lexhouse.analysis.wording.preferences import article_shares, compare_prefer
 from lexhouse.settings import MAX_Q, MIN_ARTICLES, MIN_GROUPS
 
 MOST_TESTED, MOST_FRAMES = 1000, 2  # pairs in all, and pairs that differ in the same words
+TRADED = 0.2  # the difference in share that a doubtful pair must show
 WORDS_PER_ARTICLE, MOST_ARTICLES = 500_000, 40  # an expression needs more articles in a larger text
 
 
@@ -72,7 +73,9 @@ def choices_among(
     parts = [
         [[text.vocabulary[word] for word in part] for part in each] for each in _parts(expressions, table)
     ]
-    table["q"], table["rank"], table["same_as"] = _facts(table["p"].to_numpy(), parts, endings)
+    is_set_aside = table.pop("is_set_aside")
+    q, table["rank"], table["same_as"] = _facts(table["p"].mask(is_set_aside, 1).to_numpy(), parts, endings)
+    table["q"] = np.where(is_set_aside, np.nan, q)
     for side, column, own in (("a", "one", 0), ("b", "other", 1)):
         table[f"word_{side}"] = [_spelled(each[own]) for each in parts]
         table[f"expression_{side}"] = [
@@ -103,10 +106,12 @@ def _tested(prepared: Prepared, expressions: Expressions, pairs: pd.DataFrame) -
     evidence, _ = disagreement(prepared.design, *article_shares(one, one + other))
     pairs = pairs.assign(promise=pairs["likeness"].clip(upper=2) / 2 + np.log1p(evidence))
     pairs = pairs.sort_values("promise", ascending=False, kind="stable")
-    pairs = pairs.groupby("core").head(MOST_FRAMES).head(MOST_TESTED)
+    sure = pairs[~pairs["is_doubtful"]].groupby("core").head(MOST_FRAMES).head(MOST_TESTED)
+    pairs = pd.concat([sure, pairs[pairs["is_doubtful"]].head(len(sure) // 4 + 10)], ignore_index=True)
     one, other = uses(pairs)
     table = compare_preferences(prepared.design, one, one + other, prepared.seed)
-    table[["one", "other", "likeness"]] = pairs[["one", "other", "likeness"]].reset_index(drop=True)
+    table = table.join(pairs[["one", "other", "likeness"]])[table["p"].notna()]
+    table["is_set_aside"] = pairs["is_doubtful"] & ~_is_trade(prepared, table)
     turned = table.rename(
         columns={"one": "other", "other": "one", "low_a": "high_a", "high_a": "low_a", "low_b": "high_b",
                  "high_b": "low_b", "low": "high", "high": "low"}
@@ -119,13 +124,22 @@ def _tested(prepared: Prepared, expressions: Expressions, pairs: pd.DataFrame) -
     for side in "ab":
         turned[f"n_{side}"] = turned[f"total_{side}"] - turned[f"n_{side}"]
     is_turned = table["difference"] < 0
-    table = pd.concat([table[~is_turned], turned[is_turned]]).dropna(subset="p")
+    table = pd.concat([table[~is_turned], turned[is_turned]])
     return table.sort_values(["p", "z"], ascending=[True, False], ignore_index=True)
 
 
-def _facts(p: NDArray[np.float64], parts: list[list[list[str]]], endings: Endings) -> tuple[Any, Any, Any]:
-    """q, rank and same_as for tests in ascending order of p. `parts` has the words in which each pair differs.
+def _is_trade(prepared: Prepared, table: pd.DataFrame) -> pd.Series:
+    """Whether the shares are far apart, and one side's lack of one expression is about made up by the other."""
+    size_a, size_b = np.maximum(np.bincount(prepared.design.in_b, np.diff(prepared.text.starts), 2), 1)
+    one = table["n_a"] / size_a - table["n_b"] / size_b
+    both = table["total_a"] / size_a - table["total_b"] / size_b
+    return (table["difference"].abs() >= TRADED) & (both.abs() <= one.abs() / 2)
 
+
+def _facts(p: NDArray[np.float64], parts: list[list[list[str]]], endings: Endings) -> tuple[Any, Any, Any]:
+    """q, rank and same_as for each test. They are in ascending order of p, apart from any 1s.
+
+    `parts` has the words in which each pair differs.
     A pair repeats a stronger one if a side prefers a form of the same word in both. Its p then counts as 1, so that
     it adds to the number of tests but never to the findings, and the false discovery rate is that of the rows shown.
     """

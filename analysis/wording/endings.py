@@ -15,13 +15,16 @@ class Endings:
         for word in words:
             for cut in range(max(SHORTEST_STEM, len(word) - LONGEST_ENDING), len(word) + 1):
                 self._stems[word[cut:]].add(word[:cut])
+        self._known: dict[tuple[str, str], bool] = {}
         self._regular = max(REGULAR_SHARE * len(self._stems[""]), REGULAR_COUNT)
 
     def are_forms(self, one: str, other: str) -> bool:
+        if one[:SHORTEST_STEM] != other[:SHORTEST_STEM]:
+            return False
         cut = next(
             (at for at, (x, y) in enumerate(zip(one, other, strict=False)) if x != y),
             min(len(one), len(other)),
         )
-        return one == other or (
-            cut >= SHORTEST_STEM and len(self._stems[one[cut:]] & self._stems[other[cut:]]) >= self._regular
-        )
+        if (pair := (one[cut:], other[cut:])) not in self._known:
+            self._known[pair] = len(self._stems[pair[0]] & self._stems[pair[1]]) >= self._regular
+        return one == other or self._known[pair]

@@ -1,6 +1,5 @@
 """Expressions: the words and runs of words that recur in a text, each with its occurrences."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -62,6 +61,7 @@ def adjacency(text: Text) -> NDArray[np.bool_]:
     is_word = np.unpackbits(text.is_word, bitorder="little").view(bool)
     goes_on = np.append(is_word[1:], False)
     goes_on[text.token_starts[1:] - 1] = False
+    is_word[text.token_starts[-1] :] = False
     return goes_on[is_word]
 
 
@@ -75,7 +75,7 @@ def find_expressions(
     at its lowest over the ways to part the expression into a start x and an end y that begins with a content word.
     """
     limits: tuple[Any, ...] = groups.astype(np.int32), fewest_articles, fewest_groups, len(text.vocabulary)
-    level: Sequence[Any] = _content_words(
+    bounds, places, owners = _content_words(
         words, text.starts, text.is_content & (text.counts >= fewest_articles)
     )
     found: list[tuple[int, ...]] = []
@@ -83,9 +83,10 @@ def find_expressions(
     count_of: dict[tuple[int, ...], int] = {}
     runs: list[tuple[int, ...]] = [()] * len(text.vocabulary)
     for length in range(LONGEST):
-        parents, lasts, *level = _extended(*level, words, goes_on, length, *limits)
+        parents, lasts, bounds, places, owners = _extended(
+            bounds, places, owners, words, goes_on, length, *limits
+        )
         runs = [(*runs[parent], last) for parent, last in zip(parents.tolist(), lasts.tolist(), strict=True)]
-        bounds, places, owners = level
         counts, is_whole = np.diff(bounds), text.is_content[lasts]
         count_of.update(zip(runs, counts.tolist(), strict=True))
         found += [run for run, whole in zip(runs, is_whole, strict=True) if whole]

@@ -61,7 +61,7 @@ def profiles_of(
     previous, earlier = (np.where(goes_on[firsts - step], words[firsts - step], -1) for step in (1, 2))
     before = adjacent(previous)
     after = adjacent(np.where(goes_on[lasts], words.take(lasts + 1, mode="clip"), -1))
-    usual, is_usual = np.full(len(chosen), -1), before.data > 0.5
+    usual, is_usual = np.full(len(chosen), -1), np.flatnonzero(before.data > 0.5)
     usual[np.repeat(np.arange(len(chosen)), np.diff(before.indptr))[is_usual]] = before.indices[is_usual]
     is_article: NDArray[np.bool_] = (
         (previous == usual[row]) & (previous >= 0) & ~prepared.text.is_content.take(previous)
@@ -71,10 +71,10 @@ def profiles_of(
     window = [words.take(at, mode="clip") for step in steps for at in (firsts - step, lasts + step)]
     around = mean(shares(np.stack(window, 1).ravel(), 2 * WINDOW), prepared.contexts.vectors)
 
-    is_single = lengths == 1
+    is_single = np.equal(lengths, 1)
     singles = [expressions.words[each][0] for each in chosen[is_single]]
     vectors = prepared.pooled.vectors
-    vectors = unit_rows(vectors - vectors[singles].mean(0) * vectors.any(1)[:, None])
+    vectors = unit_rows(vectors - vectors[singles].mean(0) * np.any(vectors, axis=1, keepdims=True))
     contexts = np.hstack([around, mean(before, vectors), mean(after, vectors)])
     contexts -= contexts[is_single].mean(0)
     weighted = contexts[is_single].T * taken[is_single].astype(np.float32)

@@ -7,19 +7,24 @@ from lexhouse.warehouse.records import Comparison
 from lexhouse.warehouse.session import Listing, Session
 
 PLACE = 4
+_STORED = """select * from (
+                 select unnest(['a', 'b']), unnest([n_a, n_b]) as n,
+                        unnest([coalesce(quoted_a, 0), coalesce(quoted_b, 0)])
+                 from comparison_counts left join quoted_counts using (comparison, word)
+                 where comparison = ? and word = ?
+             ) where n > 0"""
+# For a comparison of format 1. It reads all tokens, which is too slow for every word of a report.
+_FROM_TOKENS = """select side, count(*), count(q.article_id) from comparison_hits(?, ?) h
+                  left join quoted_spans q
+                         on q.article_id = h.article_id and h.position between q.first_position and q.last_position
+                  group by side order by side"""
 
 
 def about_word(session: Session, comparison: Comparison, word: str) -> Iterator[Section]:
     if comparison.settings.get("voice", "all") != "all":
         return
-    counts = session.rows(
-        """select side, count(*), count(q.article_id) from comparison_hits(?, ?) h
-           left join quoted_spans q
-                  on q.article_id = h.article_id and h.position between q.first_position and q.last_position
-           group by side order by side""",
-        comparison.name,
-        word,
-    )
+    is_stored = session.value("select count(*) from quoted_counts where comparison = ?", comparison.name)
+    counts = session.rows(_STORED if is_stored else _FROM_TOKENS, comparison.name, word)
     if counts:
         rows = [(side, n, quoted, quoted / n) for side, n, quoted in counts]
         shares = " and ".join(f"{share:.0%} of its uses in {side.upper()}" for side, *_, share in rows)

@@ -25,7 +25,7 @@ _CHOICE = {
     "high": (DOUBLE, "Upper end of the difference's 95% interval."),
     "z": (DOUBLE, "The strength of the evidence that the shares differ."),
     "p": (DOUBLE, "The p-value, under the comparison's design."),
-    "q": (DOUBLE, "Benjamini-Hochberg's adjusted p; null if the pair repeats a stronger one."),
+    "q": (DOUBLE, "Benjamini-Hochberg's adjusted p; null if the pair repeats another or is too doubtful."),
     "expression_a": (TEXT, "word_a in its frame, as a query."),
     "expression_b": (TEXT, "word_b in its frame, as a query."),
     "n_a": (LONG, "Uses of expression_a on A."),
@@ -50,6 +50,11 @@ table(
     comparison=TEXT, rank=(INT, "The choice's."), example=(INT, "The pair of lines, from 1."), side=TEXT,
     article_id=INT, position=INT, length=(INT, "Tokens in the expression."),
     is_one_story=(BOOL, "Whether the two lines are from versions of one story."),
+)  # fmt: skip
+table(
+    "quoted_counts", [COMPARISON],
+    "One row per comparison and word that is ever inside quotation marks. `comparison_counts` has its totals.",
+    comparison=TEXT, word=TEXT, quoted_a=(LONG, "Its quoted uses on A."), quoted_b=(LONG, "Its quoted uses on B."),
 )  # fmt: skip
 
 AXIS = kind("axis", key="axis", made_by="axis WORD --pole WORDS --pole WORDS")
