@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from lexhouse.analysis.design.contrast import TINY
+from lexhouse.analysis.design.contrast import TINY, centre
 from lexhouse.analysis.design.shares import BUNDLES, compare_shares
 from lexhouse.analysis.design.table import Design
 from lexhouse.analysis.design.units import units_of
@@ -28,18 +28,21 @@ def disagreement(design: Design, shares: csr_array, present: csr_array) -> tuple
 
     ρ is the correlation of two articles of one unit, by the method of moments (Paule and Mandel 1982). The first
     figure sums the reliability nρ / (1 + (n − 1)ρ) of each unit's share, so it is at most the number of units.
+    As in the test, the two units of a block are compared only with each other.
     """
     units, articles = units_of(design, BUNDLES), np.arange(len(design.in_b))
     by_unit = csr_array((np.ones(len(articles), np.float32), (units.of_article, articles)))
     sizes = (by_unit @ present).toarray()
     means, total = (by_unit @ shares).toarray() / np.maximum(sizes, 1), np.maximum(sizes.sum(0), 1)
     variance = np.maximum((shares * shares).sum(0) / total - (shares.sum(0) / total) ** 2, 1e-6)
-    habit = np.full(len(total), LEAST_HABIT)
-    for _ in range(5):
+    habit, known = np.full(len(total), LEAST_HABIT), np.count_nonzero(sizes, axis=0)
+    for _ in range(4):
         weights = sizes / (1 + (sizes - 1) * habit)
-        mean = (weights * means).sum(0) / np.maximum(weights.sum(0), TINY)
-        excess = (weights * (means - mean) ** 2).sum(0) / variance - (sizes > 0).sum(0) + 1
-        slope = (weights * (1 - 1 / np.maximum(sizes, 1))).sum(0)
+        centred = centre(weights, means[..., None], units.partner)
+        singles = np.count_nonzero(centred.single_weights, axis=0)
+        freedom = np.maximum(singles - 1, 0) + (known - singles) / 2
+        excess = (centred.scores[..., 0] ** 2 / np.maximum(weights, TINY)).sum(0) / variance - freedom
+        slope = (weights * (1 - 1 / np.maximum(sizes, 1))).sum(0) * freedom / np.maximum(known, 1)
         habit = (habit + excess / np.maximum(slope, 1)).clip(0, MOST_HABIT)
     return (sizes * habit / (1 + (sizes - 1) * habit)).sum(0), habit
 
