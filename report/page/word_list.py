@@ -97,7 +97,7 @@ def of_comparison(session: Session, comparison: Comparison) -> WordList | None:
     # A comparison by an earlier method has no score.
     order = "score" if any(word["score"] is not None for word in words) else "z"
     legend = [ABOUT_SCORE] if order == "score" else []
-    legend += [ABOUT_Q, *(each.meaning for each in added)]
+    legend += [ABOUT_Q, *(f"{each.heading.capitalize()}: {each.meaning}" for each in added)]
     if any(word["rests_on"] for word in words):
         legend.append("† Rests on one source.")
     shown = ["rank", "word", order, "effect", "q", "phrase"]

@@ -160,17 +160,18 @@ def test_findings_and_named_words_have_their_evidence_and_a_stale_page_says_so(
 
 def test_the_page_says_what_the_corpus_is_and_why_a_word_was_not_tested(empty):
     rows = two_sources(60)
-    rows[0]["text"] += " Aliens met aliens. Write to ann@example.org now."
+    rows[0]["text"] += " Aliens met “aliens”. Write to ann@example.org now."
     rows[59]["text"] += " Racism."
     empty.load(write_jsonl("papers.jsonl", rows), lang="en")
     empty.subcorpus("early", "published < '2023-01-01'")
     empty.compare("north", "south", subcorpus="early", shift=False)
-    path = empty.report()
+    path = empty.report(words="aliens")
     assert "120 articles" in prose(
         path
     ) and "dated 2020-01-01 to 2023-03-26. It was loaded from papers.jsonl" in prose(path)
     assert "“early” is the articles where published < '2023-01-01'" in prose(path)
-    _, reasons = packed_in(path)
+    details, reasons = packed_in(path)
+    assert "50% inside quotation marks" in details["aliens"]
     assert reasons["aliens"].startswith("The comparison has it 2 times in A and 0 in B. Not tested")
     assert (
         reasons["racism"] == "It was left out. It occurs 1 time in A and 0 in B: 1 in articles outside early."

@@ -102,10 +102,12 @@ function markRow() {
 
 async function show(asked) {
   const turn = ++state.turn;
+  byId("detail").ariaBusy = true;
   let found = await lookUp(matches(asked, 2)[0]?.word ?? asked);
   const unaccented = !found.isKnown && matches(asked, 3)[0];
   if (unaccented) found = await lookUp(unaccented.word);
   if (turn !== state.turn) return;
+  byId("detail").ariaBusy = false;
   state.chosen = found.word;
   const isOther = lowered(found.word) !== lowered(asked);
   byId("detail").replaceChildren(...(isOther ? [html("p", { class: "quiet" }, `Showing “${found.word}” for “${asked}”.`)] : []), ...found.nodes);
