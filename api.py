@@ -24,6 +24,8 @@ class Warehouse(
     def demo(self, output: File = "report.html") -> Path:
         """Compare two eras of State of the Union addresses.
 
+        It also follows their words through time, and writes a report.
+
         Args:
             output: The report to write.
 
@@ -35,4 +37,5 @@ class Warehouse(
         with self._database() as database:
             is_outdated = load_demo(database)
         self.compare(*ERAS, name="demo", group_by="president", replace=is_outdated)
+        self.trend(name="demo-trend")
         return self.report(output, comparison="demo")
