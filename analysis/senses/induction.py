@@ -3,8 +3,6 @@
 Vectors are (uses, 2, dimensions): the word's own, and the mean of the other words in its line.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -13,19 +11,8 @@ Floats = NDArray[np.float32]
 CONTEXT = 0.5  # the weight of the line beside the word, in the graded change
 FEWEST = 5  # uses on each side, for a graded change; and articles, for a sense
 MOST_SENSES, SMALLEST_SHARE, ROUNDS = 6, 0.08, 6
-ALIKE = 0.9  # two clusters whose means have this cosine are one sense, however tight they are
-
-
-@dataclass(frozen=True)
-class Grain:
-    """How senses are told apart: the weight of the line beside the word, and the least gap between two senses."""
-
-    context: float = CONTEXT
-    gap: float = 0.13
-
-
-# An English encoder knows enough from the word's own vector, and the line would only add its topic.
-GRAINS = {"en": Grain(context=0.0, gap=0.1)}
+# The least gap between two senses, and for the languages whose default encoder has its own. See docs/senses.md.
+GAP, GAPS = 0.1, {"en": 0.09}
 
 
 def standardise(vectors: Floats, basis: Floats) -> Floats:
@@ -35,8 +22,7 @@ def standardise(vectors: Floats, basis: Floats) -> Floats:
 
 def directions(vectors: Floats, context: float) -> Floats:
     """(uses, dimensions), of unit length: the word's vector plus `context` times its line's."""
-    summed = vectors[:, 0] + np.float32(context) * vectors[:, 1]
-    return np.asarray(summed / np.maximum(np.linalg.norm(summed, axis=1, keepdims=True), 1e-12))
+    return _unit(vectors[:, 0] + np.float32(context) * vectors[:, 1])
 
 
 def graded_change(vectors: Floats, in_b: NDArray[np.bool_], weights: NDArray[np.float64]) -> float:
@@ -51,22 +37,23 @@ def graded_change(vectors: Floats, in_b: NDArray[np.bool_], weights: NDArray[np.
     return float(2 * distances[0, 1] - np.trace(distances) / 2)
 
 
-def find_senses(rows: Floats, articles: NDArray[np.int64], gap: float) -> NDArray[np.int64]:
-    """Each use's sense, from 0 for the commonest. `rows` are `directions`; sides and dates are not seen.
+def find_senses(vectors: Floats, articles: NDArray[np.int64], gap: float) -> NDArray[np.int64]:
+    """Each use's sense, from 0 for the commonest. Sides and dates are not seen.
 
-    Ward's method gives 6 clusters. Then, in turns, each use moves to its nearest cluster and the two closest clusters
-    merge, until all are large enough and `gap` apart. The gap of two clusters is 1 − within / between, for the mean
-    cosine distances between them and within the looser one.
+    Ward's method gives 6 clusters of the sums of word and line. Then, in turns, each use moves to its nearest cluster
+    and the two closest clusters merge, until all are large enough and `gap` apart. The gap is w^(2/3) l^(1/3), for
+    the `_distances` w of the word's vectors and l of the lines'. It takes both: a construction ("last month", "a
+    month") changes mostly the word's vector, and a topic mostly the line's.
     """
-    if len(rows) < 2 * FEWEST:
-        return np.zeros(len(rows), np.int64)
-    cosines, ones = _cosines(rows), np.ones(len(rows))
+    if len(vectors) < 2 * FEWEST:
+        return np.zeros(len(vectors), np.int64)
+    rows = directions(vectors, 1)
+    cosines = _cosines(rows)
+    # A model with marks gives one vector, which stands for both.
+    word, line = (_cosines(_unit(vectors[:, part])) for part in (0, int(vectors[:, 1].any())))
     senses = fcluster(linkage(rows, "ward"), MOST_SENSES, "maxclust")
     while (senses := _moved(cosines, senses)).any():
-        between = _mean_cosines(cosines, senses, ones)
-        within = np.maximum(np.diag(between), 1e-6)
-        gaps = (np.minimum.outer(within, within) - between) / np.maximum(1 - between, 1e-6)
-        gaps[between > ALIKE * np.sqrt(np.outer(within, within))] -= 1
+        gaps = _distances(word, senses) ** (2 / 3) * _distances(line, senses) ** (1 / 3)
         np.fill_diagonal(gaps, np.inf)
         sizes = np.bincount(senses)
         spread = np.array([len(set(articles[senses == sense])) for sense in range(len(sizes))])
@@ -80,13 +67,26 @@ def find_senses(rows: Floats, articles: NDArray[np.int64], gap: float) -> NDArra
     return senses
 
 
-def typicality_ranks(rows: Floats, senses: NDArray[np.int64]) -> NDArray[np.int64]:
+def typicality_ranks(vectors: Floats, senses: NDArray[np.int64]) -> NDArray[np.int64]:
     """Each use's place within its sense, from 1, by its cosine with the sense's mean."""
-    ranks = np.zeros(len(rows), np.int64)
+    rows, ranks = directions(vectors, 1), np.zeros(len(vectors), np.int64)
     for sense in np.unique(senses):
         own = np.flatnonzero(senses == sense)
         ranks[own[np.argsort(-rows[own] @ rows[own].mean(0), kind="stable")]] = 1 + np.arange(len(own))
     return ranks
+
+
+def _unit(rows: Floats) -> Floats:
+    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12))
+
+
+def _distances(cosines: Floats, clusters: NDArray[np.int64]) -> NDArray[np.float64]:
+    """(clusters, clusters): the mean cosine within the two less that between them, or 0.
+
+    That is half the unbiased squared distance between their means.
+    """
+    means = _mean_cosines(cosines, clusters, np.ones(len(clusters)))
+    return np.asarray((np.add.outer(np.diag(means), np.diag(means)) / 2 - means).clip(0))
 
 
 def _cosines(rows: Floats) -> Floats:

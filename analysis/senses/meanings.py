@@ -133,7 +133,7 @@ def _make(
     lines = as_fed(uses, by_lemma, bool(model.marks))
     lines += as_fed(background, background["word"] if owner.unit == "lemma" else [], bool(model.marks))
     vectors = vectors_of(database, model, lines, scheduler)
-    rows = tables(prepared, uses, vectors, periods, induction.GRAINS.get(lang, induction.Grain()))
+    rows = tables(prepared, uses, vectors, periods, induction.GAPS.get(lang, induction.GAP))
     with database.write() as session:
         run.inputs = Inputs(parents=[owner.run_id, encoder_run(session, model)])
         run.store(session, rows)
@@ -144,7 +144,7 @@ def tables(
     uses: pd.DataFrame,
     vectors: NDArray[np.float32],
     periods: NDArray[Any] | None,
-    grain: induction.Grain,
+    gap: float,
 ) -> dict[str, pd.DataFrame]:
     """The rows to store, for uses with their lines. The background's vectors follow theirs.
 
@@ -156,9 +156,8 @@ def tables(
     alone, together = (induction.standardise(vectors, basis) for basis in (vectors[len(uses) :], vectors))
     sense, rank, named, words = np.zeros(len(uses), np.int64), np.zeros(len(uses), np.int64), [], {}
     for word, own in uses.groupby("word").indices.items():
-        directions = induction.directions(alone[own], grain.context)
-        sense[own] = induction.find_senses(directions, articles[own], grain.gap)
-        rank[own] = induction.typicality_ranks(directions, sense[own])
+        sense[own] = induction.find_senses(alone[own], articles[own], gap)
+        rank[own] = induction.typicality_ranks(alone[own], sense[own])
         for at, label in enumerate(labels(prepared.text, uses["place"].to_numpy()[own], sense[own])):
             named.append({"word": word, "sense": at + 1, "label": label, "uses": np.sum(sense[own] == at)})
         words[word] = {

@@ -25,10 +25,11 @@ def encode(model, lines):
     for row, (left, word, right) in zip(vectors, lines, strict=True):
         sentence = re.findall(r"\w+", (left.rpartition(".")[2] + " " + right.partition(".")[0]).lower())
         topic = next((TOPIC_OF[each] for each in sentence if each in TOPIC_OF), 0)
-        seeds = [(1, word), (0.6, left + right), (1 if word == "bank" else 0.15, str(topic))]
+        seeds = [(1, word), (0.6, left + right), (1 if word == "bank" else 0.1, str(topic))]
         row[0] = sum(
             size * np.random.default_rng(zlib.crc32(seed.encode())).normal(size=40) for size, seed in seeds
         )
+        row[1] = np.random.default_rng(topic).normal(size=40)
     return vectors
 
 
@@ -103,7 +104,7 @@ def test_explain_and_the_summary_say_whether_senses_differ(sensed, capsys):
 
 
 def test_senses_and_encodings_go_with_their_comparison(sensed):
-    sensed.drop("north-vs-south")
+    sensed.drop("north-vs-south", force=True)
     assert [
         len(sensed.sql(f"from {name}")) for name in ("meanings", "senses", "sense_uses", "encodings")
     ] == [0] * 4
