@@ -14,7 +14,7 @@ For a comparison:
 - `about_word(session, comparison, word)`: its `Section`s about one word, for `explain` and the word's page.
 - `word_columns(session, comparison)`: the `WordColumn`s that it adds to the list of words.
 
-For a trend, which is a `warehouse.results.Result`. Its page lists the words from `changes` by itself, by rank:
+For a trend, which is a `warehouse.results.Result`. Its page lists its words by itself:
 
 - `trend_summary(session, trend)`: the sentences at the head of its page, the verdict first.
 - `trend_sections(session, trend)`, `trend_methods(session, trend)`: as for a comparison.

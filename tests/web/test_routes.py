@@ -155,3 +155,13 @@ def test_the_form_starts_a_comparison_whose_command_repeats_it(visitor, hostile,
     assert "Open the comparison" in page
     _, *arguments = shlex.split(page.split("The command that repeats it")[1])
     assert "--no-shift" in arguments and "Reusing the comparison" in cli(*arguments).stderr
+
+
+def test_a_trend_has_a_page_and_so_has_each_of_its_words(loaded):
+    loaded.trend("north", every="year", group_by="article", name="years")
+    visitor = Visitor(loaded)
+    assert "trend?name=years" in visitor.get("").text
+    assert sorted(visitor.table("trend", name="years")["word"]) == sorted(loaded.sql("from changes")["word"])
+    said = visitor.text("word", trend="years", word="Bank")
+    assert "No change in its use was found" in said and "By period" in said
+    assert visitor.get("word", trend="years", word="zzyzx").status_code == 404
