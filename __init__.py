@@ -9,7 +9,7 @@ from lexhouse.runtime.caches import ensure_cache_folder
 
 ensure_cache_folder()
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["LexhouseError", "Warehouse", "open"]
 
 

@@ -63,7 +63,8 @@ class PublishingVerbs(Verbs):
         """Draw a figure.
 
         Args:
-            kind: differences, cloud-a, cloud-b, gap-shift, hotspots, distances-before, distances-after,
+            kind: differences, keywords, choices, positions, slants, senses, timeline, course, polarization,
+                senses-over-time, cloud-a, cloud-b, gap-shift, hotspots, distances-before, distances-after,
                 distances-difference, sources, omissions or pairs.
             output: The file to write: .png, .svg or .pdf.
             comparison: The comparison. Default: the only one.
@@ -73,10 +74,10 @@ class PublishingVerbs(Verbs):
             space: For omissions and pairs: the spaces to show.
             trend: For figures of a trend. Default: the only one.
             axis: For positions: the axis. Default: the only one.
-            query: For timeline: a word or phrase, as `kwic` takes it; repeatable.
+            query: For timeline and course: a word or phrase, as `kwic` takes it; repeatable.
             subcorpus: For timeline: a source, field=value or saved subcorpus. Default: everything.
             every: For timeline: decade, year, quarter or month.
-            by: The field whose values are shown.
+            by: For timeline and slants: the field whose values are shown.
 
         Returns:
             The file's path; without `output`, the matplotlib figure.

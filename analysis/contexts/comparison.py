@@ -16,6 +16,7 @@ from lexhouse.analysis.design.sample import Sample, inputs_of, prepare, read_sam
 from lexhouse.analysis.spaces import shifts
 from lexhouse.analysis.wording.choices import find_choices
 from lexhouse.analysis.wording.phrases import find_phrases
+from lexhouse.analysis.wording.quoting import count_quoted
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.alignment import Aligned, side_ids
 from lexhouse.etl.user_words import AUTO
@@ -44,6 +45,7 @@ class Job:
     in_shift: NDArray[np.bool_]
     only: NDArray[np.bool_] | None
     stories: NDArray[np.int64]
+    quoted: dict[str, Any]  # the rows of `quoted_counts`
     facts: dict[str, Any]  # columns of `comparisons`
 
 
@@ -87,8 +89,9 @@ def read(session: Session, settings: dict[str, Any], aligned: Aligned | None) ->
     ids = sample.text.article_ids
     in_shift = np.isin(ids, kept if is_enough else ids)
     stories = np.searchsorted(ids, aligned.stories() if aligned else np.zeros((0, 2)))
+    quoted = count_quoted(session, sample.text, sample.design.in_b)
     facts = {"is_aligned": bool(settings["align"]), "is_shift_aligned": is_enough, "alignment_note": why}
-    return Job(sample, settings, in_shift, listed_words(session, sample, settings), stories, facts)
+    return Job(sample, settings, in_shift, listed_words(session, sample, settings), stories, quoted, facts)
 
 
 def listed_words(session: Session, sample: Sample, settings: Mapping[str, Any]) -> NDArray[np.bool_] | None:
@@ -134,6 +137,7 @@ def compute(job: Job) -> Outcome:
             "designs": prepared.design_rows(settings["voice"]),
             "keyword_tests": keywords.assign(word=np.array(text.vocabulary, object)[keywords["word"]]),
             "joined_phrases": [{"words": list(each)} for each in settings["phrases"]],
+            "quoted_counts": job.quoted,
             "own_names": prepared.own_names.drop(columns="word_id"),
         },
         job.facts
