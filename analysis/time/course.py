@@ -71,7 +71,7 @@ def course(cells: Cells, by_block: bool, first: int, end: int, periods: int) -> 
     contrast = Contrast(difference[None], errors[tells, None], parts[tells, None], np.array([freedom]))
     size = effect_of_contrast(contrast, np.zeros_like(difference), np.ones(tells.sum(), np.int64))
     along = np.einsum("cd,cd->c", cells.deviations, directions)
-    distances = _by_period(cells, along, np.arange(periods) < first)
+    distances = _by_period(cells, along, np.isin(np.arange(periods), seen[seen < first]))
     first, end = int(seen[seen >= first].min()), end if seen.max() >= end else periods
     return Course(
         size.effect, size.effect_low, size.effect_high, int(tells.sum()), size.groups_agreeing, first, end,

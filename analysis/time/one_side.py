@@ -63,6 +63,7 @@ def _describe(
 
     @lru_cache(8)
     def describer(first: int, end: int) -> tuple[NDArray[np.bool_], Describer]:
+        # With sources as its groups, a Describer does not look for one source that carries the finding.
         is_new = (periods >= first) & (periods < end)
         return is_new, Describer(
             replace(prepared, design=replace(prepared.design, in_b=is_new, group_by="source"))

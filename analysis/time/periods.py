@@ -62,7 +62,7 @@ def read_months(
     suited: list[str] = (
         [each for each in reversed(full) if each != "decade" and counts[each] >= WANTED]
         or [each for each in reversed(counts) if counts[each] >= WANTED]
-        or [max(counts, key=counts.__getitem__, default="decade")]
+        or [max(reversed(counts), key=counts.__getitem__, default="decade")]
     )
     return suited[0], months[suited[0]]
 

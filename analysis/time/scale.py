@@ -50,9 +50,13 @@ class Learner:
         batches = np.where(sides, np.cumsum(sides), -np.cumsum(1 - sides)) % BATCHES
         batches[np.bincount(sides)[sides] == 1] = BATCHES
         fits = [_ridge(kernel, sides, mass * (batches != batch)) for batch in range(-1, BATCHES)]
-        duals, middles = (np.column_stack(each).astype(np.float32) for each in zip(*fits, strict=True))
+        duals, weights = (np.column_stack(each).astype(np.float32) for each in zip(*fits, strict=True))
         scales = damped.T @ duals
-        return scales, (means @ scales * middles).sum(0)
+        middles = ((scores := means @ scales) * weights).sum(0)
+        # A scale fits the noise of its own groups, and more so on the side with fewer. New groups would lean away from
+        # that side, so the middle is where the groups lie on the scales that left them out.
+        unseen = (scores - middles)[np.arange(len(units)), (1 + batches) % (1 + BATCHES)]
+        return scales, middles + unseen @ weights[:, 0]
 
 
 def learner_of(rows: csr_array, speakers: Speakers, weights: Array, seed: int) -> Learner:

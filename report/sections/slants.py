@@ -54,7 +54,8 @@ def _section(session: Session, comparison: Comparison, field: str) -> Section:
     total = session.value("select count(*) from slants where comparison = ? and field = ?", *own)
     texts = [
         f"Each {field} on a scale from {comparison.a} (A, below 0) to {comparison.b} (B, above 0), which was learned "
-        "without it. The unit is the standard deviation of single articles.",
+        "without it. All its articles count, also those on neither side. The unit is "
+        "the standard deviation of single articles.",
         separation(session, comparison, field),
     ]
     terms = "select term from slant_terms where comparison = ? and field = ? and side = ? and rank <= ? order by rank"

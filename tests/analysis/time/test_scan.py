@@ -54,3 +54,12 @@ def test_only_speakers_whose_times_do_not_overlap_take_turns():
     in_turn, together, once = np.arange(60) // 10, np.arange(60) % 6, np.arange(60)
     found = [take_turns(design_of(np.zeros(60), groups), days) for groups in (in_turn, together, once)]
     assert found == [True, False, False]
+
+
+def test_groups_of_another_time_leave_the_course_of_those_that_changed_as_it_is():
+    periods = np.where(GROUPS == 0, PERIODS // 2, PERIODS + 2)
+    rows = np.random.default_rng(3).normal(0, 0.01, (240, 4)) + (periods >= 4)[:, None]
+    articles = np.arange(240, dtype=np.int32)
+    usage = Usage(0, rows.astype(np.float32), articles, articles, articles)
+    found = course(panel_of(design_of(np.zeros(240), GROUPS), periods).cells(usage), True, 4, 6, 6)
+    assert found.distances[:, 0] == pytest.approx([np.nan, np.nan, 0, 0, 2, 2], abs=0.02, nan_ok=True)

@@ -9,9 +9,12 @@ from dated import OUTLETS, dated_articles, many_courses, shifting_mix
 
 import lexhouse
 from lexhouse.analysis.time import changes, course, drift, polarization, scale, slants
+from lexhouse.analysis.time.periods import read_months
 from lexhouse.analysis.time.sample import stored_dated
 from lexhouse.errors import LexhouseError
 from lexhouse.report.sections import gather, printer
+from lexhouse.warehouse.records import find_comparison
+from lexhouse.warehouse.tokens import member_ids
 from lexhouse.warehouse.trends import find_trend
 
 PARTISANS = [f"paper-{letter}" for letter in "abcdefghijkl"]
@@ -232,5 +235,20 @@ def test_the_methods_give_the_constants_that_were_used(one, two):
         "utf-8"
     )
     with two._reading() as session:
-        text = " ".join(gather("methods", session, lexhouse.warehouse.records.find_comparison(session, None)))
+        text = " ".join(gather("methods", session, find_comparison(session, None)))
     assert f"up to {scale.THEMES} main" in text and f"into {slants.FOLDS} folds" in text
+
+
+@pytest.mark.parametrize(
+    ("dates", "every"),
+    [
+        ([f"{2000 + at % 3}-01-01" for at in range(18)], "year"),
+        ([f"2020-{1 + at % 8:02}-15" for at in range(48)], "month"),
+        ([f"{1900 + at * 2}-03-04" for at in range(50)], "decade"),
+    ],
+)
+def test_periods_suit_the_dates(empty, dates, every):
+    rows = [{"source": "one", "date": day, "text": f"Text {at}."} for at, day in enumerate(dates)]
+    empty.load(write_jsonl("few.jsonl", rows), lang="en")
+    with empty._reading() as session:
+        assert read_months(session, member_ids(session, None), None)[0] == every
