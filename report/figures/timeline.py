@@ -38,10 +38,10 @@ def timeline(
     every, lines, thin = Periods(every).every or _suitable(session, subcorpus), {}, 0
     for each in queries:
         hits(session, each)  # refuses what is not understood
-        rows = session.frame("from timeline(?, ?, ?, ?) where words > 0", each, every, subcorpus, by)
+        rows = session.frame("from timeline_by(?, ?, ?, ?) where words > 0", each, every, by, subcorpus)
         if rows.empty:
             raise LexhouseError(f"None of these articles has a date that gives its {every}.")
-        if not rows["hits"].any():
+        if not rows["n"].any():
             note_unknown_words(session, each)
         largest = rows.groupby("value")["words"].sum().nlargest(len(COLOURS) // len(queries)).index
         for value, own in (

@@ -28,9 +28,9 @@ from picked p join concordance('spots', width) c using (article_id, position, le
 join articles a using (article_id)
 order by p.word, p.stage desc, p.rank;
 
---: How often a query, as for `query_hits`, occurs in each 'decade', 'year', 'quarter' or 'month': period, value, hits,
---: articles, words, per_million. With a `field`, each of its values is counted apart. Vaguer dates are left out.
-create macro timeline(query, every := 'year', subcorpus := null, field := null, unit := 'form') as table
+--: Like `timeline`, for each value of a field apart, by 'decade', 'year', 'quarter' or 'month': period, value, n, articles,
+--: words, per_million. Here `articles` are all of the period's. Vaguer dates are left out.
+create macro timeline_by(query, every, field, subcorpus := null, unit := 'form') as table
 with found as (select h.article_id, count(*) as _n from query_hits(query, subcorpus, unit) h group by all),
 dated as (
     select date_trunc(every, a.published)::date as _period, f.value as _value, a.n_words, coalesce(h._n, 0) as _n
@@ -38,7 +38,7 @@ dated as (
     left join (select x.article_id, x.value from article_fields x where x.field = field) f using (article_id)
     where year(a.published) > 1 and (every in ('decade', 'year') or a.published_precision != 'year')
 )
-select d._period as period, d._value as value, sum(d._n)::bigint as hits, count(*) as articles,
+select d._period as period, d._value as value, sum(d._n)::bigint as n, count(*) as articles,
        sum(d.n_words)::bigint as words, 1e6 * sum(d._n) / nullif(sum(d.n_words), 0) as per_million
 from dated d group by all order by 1, 2;
 

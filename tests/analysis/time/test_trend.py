@@ -194,15 +194,13 @@ def test_a_value_that_is_a_whole_side_is_not_placed_by_its_own_words(two, capsys
     assert '"a" is not placed' in capsys.readouterr().err
 
 
-def test_a_timeline_counts_the_hits_of_each_period(two):
+def test_a_timeline_counts_the_hits_of_each_period(empty):
     rows = dated_articles(lambda *_: {}, lambda *_: 1, outlets=["x"])
-    wh = lexhouse.open("plain.duckdb")
+    wh = empty
     wh.load(write_jsonl("plain.jsonl", rows), lang="en")
     counts = [row["text"].lower().replace(".", "").split().count("the") for row in rows]
-    found = wh.sql("from timeline('the')")
-    assert found["hits"].tolist() == counts and found["per_million"].tolist() == [
-        1e6 * n / 140 for n in counts
-    ]
+    found = wh.sql("from timeline_by('the', 'year', 'source')")
+    assert found["n"].tolist() == counts and found["per_million"].tolist() == [1e6 * n / 140 for n in counts]
     (line,) = wh.plot("timeline", query="the").axes[0].lines
     assert list(line.get_ydata()) == found["per_million"].tolist()
 
