@@ -129,11 +129,13 @@ def _tested(prepared: Prepared, expressions: Expressions, pairs: pd.DataFrame) -
 
 
 def _is_trade(prepared: Prepared, table: pd.DataFrame) -> pd.Series:
-    """Whether the shares are far apart, and one side's lack of one expression is about made up by the other."""
+    """Whether the shares are far apart, and one side's lack of one expression is a third made up by the other."""
     size_a, size_b = np.maximum(np.bincount(prepared.design.in_b, np.diff(prepared.text.starts), 2), 1)
     one = table["n_a"] / size_a - table["n_b"] / size_b
     both = table["total_a"] / size_a - table["total_b"] / size_b
-    return (table["difference"].abs() >= TRADED) & (both.abs() <= one.abs() / 2)
+    return (table["difference"].abs() >= TRADED) & (
+        both.abs() <= 2 / 3 * np.maximum(one.abs(), (both - one).abs())
+    )
 
 
 def _facts(p: NDArray[np.float64], parts: list[list[list[str]]], endings: Endings) -> tuple[Any, Any, Any]:
