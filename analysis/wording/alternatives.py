@@ -47,7 +47,7 @@ def find_alternatives(
     lengths = expressions.lengths
     chosen = np.flatnonzero((lengths == 1) | ((expressions.cohesion >= LOOSEST) & ~expressions.is_fragment))
     if np.count_nonzero(lengths == 1) <= 2 * NEAREST_WORDS:
-        return pd.DataFrame({"one": [], "other": [], "likeness": [], "core": []}, dtype=int)
+        return pd.DataFrame(columns=["one", "other"])
     profiles, runs = (
         profiles_of(prepared, expressions, goes_on, chosen),
         [expressions.words[at] for at in chosen],
@@ -67,6 +67,8 @@ def find_alternatives(
         for x, y in parts
     ]
     pairs = pairs[np.array(are_distinct, bool)].copy()
+    if pairs.empty:
+        return pairs
     parts = [each for each, is_kept in zip(parts, are_distinct, strict=True) if is_kept]
     ends, fits = pairs[["one", "other"]].to_numpy(), pairs["fit"].to_numpy()[:, None]
     best = np.zeros(len(runs))

@@ -29,7 +29,7 @@ def articles(side, random):
 
     return [
         {
-            "id": f"{side}{number}", "source": f"{side}{number % 12}", "side": side, "date": f"{2001 + number % 2}-03-04",
+            "id": f"{side}{number}", "source": f"{side}{number % 12}", "side": side,
             "text": " ".join(sentence() for _ in range(30)),
         }
         for number in range(120)
