@@ -57,12 +57,9 @@ def find_candidates(prepared: Prepared) -> Candidates:
 def choices_among(
     prepared: Prepared, candidates: Candidates, stories: NDArray[np.integer], only: NDArray[np.bool_] | None
 ) -> dict[str, Any]:
-    text, expressions, pairs, endings = (
-        prepared.text,
-        candidates.expressions,
-        candidates.pairs,
-        candidates.endings,
-    )
+    """`find_choices`, for candidates that may serve several designs."""
+    text, expressions = prepared.text, candidates.expressions
+    pairs, endings = candidates.pairs, candidates.endings
     if only is not None:
         pairs = pairs[np.array([only[[*x, *y]].any() for x, y in _parts(expressions, pairs)], bool)]
     if pairs.empty:
@@ -112,20 +109,20 @@ def _tested(prepared: Prepared, expressions: Expressions, pairs: pd.DataFrame) -
     table = compare_preferences(prepared.design, one, one + other, prepared.seed)
     table = table.join(pairs[["one", "other", "likeness"]])[table["p"].notna()]
     table["is_set_aside"] = pairs["is_doubtful"] & ~_is_trade(prepared, table)
-    turned = table.rename(
-        columns={"one": "other", "other": "one", "low_a": "high_a", "high_a": "low_a", "low_b": "high_b",
-                 "high_b": "low_b", "low": "high", "high": "low"}
-    )  # fmt: skip
-    shares = [f"{name}_{side}" for name in ("share", "low", "high") for side in "ab"]
-    turned[shares], turned[["difference", "low", "high"]] = (
-        1 - turned[shares],
-        -turned[["difference", "low", "high"]],
-    )
-    for side in "ab":
-        turned[f"n_{side}"] = turned[f"total_{side}"] - turned[f"n_{side}"]
     is_turned = table["difference"] < 0
-    table = pd.concat([table[~is_turned], turned[is_turned]])
+    table = pd.concat([table[~is_turned], _turned(table[is_turned])])
     return table.sort_values(["p", "z"], ascending=[True, False], ignore_index=True)
+
+
+def _turned(table: pd.DataFrame) -> pd.DataFrame:
+    """The same tests, told of the other expression of each pair."""
+    turned = table.assign(one=table["other"], other=table["one"], difference=-table["difference"])
+    turned["low"], turned["high"] = -table["high"], -table["low"]
+    for side in "ab":
+        turned[f"n_{side}"] = table[f"total_{side}"] - table[f"n_{side}"]
+        for new, old in (("share", "share"), ("low", "high"), ("high", "low")):
+            turned[f"{new}_{side}"] = 1 - table[f"{old}_{side}"]
+    return turned
 
 
 def _is_trade(prepared: Prepared, table: pd.DataFrame) -> pd.Series:

@@ -119,7 +119,8 @@ def methods(session: Session, comparison: Comparison | None) -> Iterator[str]:
             f"{counted(tested, 'pair')} that were most alike and on which the {sentences.units(comparison)} disagreed "
             "most, whatever their side (Bourgon et al. 2010). The statistic was one expression's share of the two in "
             "each article, under the same design as the context test. A pair that repeats a stronger one counted as a "
-            "test but not as a finding in Benjamini and Hochberg's correction."
+            "test but not as a finding in Benjamini and Hochberg's correction, as did a doubtful pair unless one word "
+            "made up for the other."
         )
 
 

@@ -9,12 +9,8 @@ from lexhouse import LexhouseError
 from lexhouse.analysis.wording.endings import Endings
 from lexhouse.analysis.wording.expressions import adjacency, find_expressions
 from lexhouse.analysis.wording.preferences import article_shares, compare_preferences, disagreement
-from lexhouse.analysis.wording.quoting import count_quoted
 from lexhouse.report.sections import printer
-from lexhouse.settings import Words
 from lexhouse.warehouse.database import Database
-from lexhouse.warehouse.text import read_text
-from lexhouse.warehouse.tokens import member_ids
 
 
 def test_each_fact_is_one_row_and_opposites_are_none(worded):
@@ -134,16 +130,8 @@ def test_the_quoted_share_of_a_word_is_given_for_each_side(empty):
     )
     empty.compare("x", "y", shift=False)
     assert empty.explain("amnesty")["voice"].to_numpy().tolist() == [["a", 3, 2, 2 / 3], ["b", 1, 0, 0]]
-    with Database(empty.path).read() as session:
-        counts = count_quoted(
-            session, read_text(session, member_ids(session, None), Words()), np.array([False, True])
-        )
-    assert dict(zip(counts["word"], counts["quoted_a"], strict=True)) == {
-        "amnesty": 2,
-        "an": 1,
-        "a": 1,
-        "plain": 1,
-    }
+    empty.sql("delete from quoted_counts", write=True)  # as in a comparison of format 1
+    assert list(empty.explain("amnesty")["voice"].quoted) == [2, 0]
 
 
 def test_figures_name_the_words_that_are_asked_for(worded):
