@@ -52,6 +52,10 @@ def compare_shares(design: Design, hits: Any, totals: Any, seed: int) -> pd.Data
 
     with threadpool_limits(1):
         table = pd.concat(in_parallel(test, _by_unit(design, units, hits, totals)), ignore_index=True)
+    # Relabelling takes the units' errors to be symmetric. Those of a rare word in small units are not: most have none
+    # of it, and agree for that reason alone. So z may not pass what independent articles would give, on χ²₁'s scale.
+    ceiling = (table["difference"] ** 2 / _least_variance(design, hits, totals) - 1) / np.sqrt(2)
+    table["z"] = table["z"].clip(upper=ceiling)
     tested = table["z"].dropna()
     table["p"] = pd.Series(p := null.p_values(tested.to_numpy()), tested.index)
     table["q"] = pd.Series(false_discovery_control(p), tested.index)
@@ -95,6 +99,19 @@ def _by_unit(
             count, rate = counts[:, None], own.sum(0) / max(counts.sum(), TINY)
             weights = units.weights(count * rate, sizes[:, None] * rate)
         yield weights.astype(float), own / np.maximum(count, TINY, dtype=float)
+
+
+def _least_variance(design: Design, hits: Any, totals: Any) -> NDArray[Any]:
+    """Per item, the variance that the difference would have if articles were independent and the sides alike."""
+    totals = csr_array(totals if issparse(totals) else totals[:, None]).astype(float)
+    size, ones = np.maximum(totals.sum(0), TINY), np.ones(len(design.in_b))
+    share = ones @ hits / size
+    products = hits.multiply(totals).sum(0) if totals.shape == hits.shape else totals.toarray()[:, 0] @ hits
+    spread = (ones @ hits.power(2) - 2 * share * products + share**2 * totals.power(2).sum(0)) / size
+    sides = (design.weights * side for side in (~design.in_b, design.in_b))
+    return np.maximum(
+        spread * sum(each**2 @ totals / np.maximum((each @ totals) ** 2, TINY) for each in sides), TINY
+    )
 
 
 def _mean_of(weights: NDArray[Any], means: NDArray[Any]) -> dict[str, NDArray[Any]]:

@@ -78,3 +78,13 @@ def test_a_share_of_equal_groups_has_students_interval():
     ).iloc[0]
     expected = stats.ttest_1samp(shares.reshape(6, 10).mean(1), 0).confidence_interval()
     assert (found["low"], found["high"]) == pytest.approx(tuple(expected), rel=1e-5)
+
+
+@pytest.mark.parametrize("as_blocks", [True, False])
+def test_a_rare_word_that_the_small_sides_groups_all_lack_is_no_keyword(as_blocks):
+    random, in_b = np.random.default_rng(5), np.arange(4400) % 11 == 0
+    groups = np.arange(4400) // 110 + (0 if as_blocks else 40 * in_b)
+    hits = random.poisson(0.008, (4400, 300)).astype(np.float32)
+    hits[:, 0] = random.poisson(np.where(in_b, 0, 0.3))
+    table = compare_shares(design_of(in_b, groups), csr_array(hits), np.full(4400, 10.0), 1)
+    assert np.flatnonzero(table["q"] < 0.05).tolist() == [0]
