@@ -21,6 +21,7 @@ LEAST_MARGIN, LEAST_OVERLAP, RIVALLING = 0.0, 0.3, 0.1
 LEAST_LIKENESS, MOST_CONTRAST = 0.8, 0.4
 DOUBTFUL_LIKENESS, DOUBTFUL_CONTRAST = -1.5, 1.1
 LOOSE_MARGIN = 0.4  # a run's vector is inferred, and resembles anything on its topic
+FEW_WORDS = 1000  # with fewer, a space knows only topics, so a pair must stand beside the same content words
 CLOSE, FAR = 2, 40  # words between two expressions
 BLOCK = 250
 Run = tuple[int, ...]
@@ -57,6 +58,12 @@ def find_alternatives(
     before = np.maximum(before, _products(profiles.before_article, pairs))
     pairs["fit"] = pairs["cosine"] + (before + after) / 4
     pairs = pairs[np.minimum(before, after) >= LEAST_OVERLAP]
+    if np.count_nonzero(lengths == 1) < FEW_WORDS:
+        is_content = np.append(text.is_content, False)
+        shared = [
+            _products(csr_array(rows * is_content), pairs) for rows in (profiles.before, profiles.after)
+        ]
+        pairs = pairs[shared[0] + shared[1] >= LEAST_OVERLAP]
 
     parts = [
         differing(runs[one], runs[other]) for one, other in zip(pairs["one"], pairs["other"], strict=True)
