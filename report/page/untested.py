@@ -15,6 +15,13 @@ def absent(comparison: Comparison) -> str:
     return f"It does not occur in {comparison.a} or in {comparison.b}."
 
 
+def from_counts(comparison: Comparison, n_a: int, n_b: int) -> str | None:
+    """The reason for a word that the comparison has, without reading the tokens. None if it left much text out."""
+    if comparison.is_aligned or comparison.subcorpus or comparison.settings.get("voice", "all") != "all":
+        return None
+    return _reason(comparison, n_a, n_b, n_a, n_b, 0)
+
+
 def reasons(session: Session, comparison: Comparison, words: Sequence[str] | None = None) -> dict[str, str]:
     """The reason, with counts, for each untested word that either side has: of these words, or of all."""
     rows = session.rows(

@@ -101,7 +101,9 @@ def _in_comparison(session: Session, comparison: Comparison, words: Sequence[str
         detail.usage = {side: Usage(row[f"n_{side}"], row[f"articles_{side}"]) for side in "ab"}
         if row["q"] is not None:
             detail.said, detail.is_tested = sentences.about_test(comparison, row), True
-    if others := [word for word, detail in details.items() if not detail.is_tested]:
+        elif reason := untested.from_counts(comparison, row["n_a"], row["n_b"]):
+            detail.said = [reason]
+    if others := [word for word, detail in details.items() if not detail.said]:
         reasons = untested.reasons(session, comparison, others)
         for word in others:
             details[word].said = [reasons.get(word) or untested.absent(comparison)]
