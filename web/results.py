@@ -3,14 +3,14 @@
 import json
 from typing import Any
 
-from flask import Blueprint, jsonify, render_template, url_for
+from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from lexhouse.errors import LexhouseError
 from lexhouse.report import sentences
 from lexhouse.report.page import contents, corpus
 from lexhouse.report.page.contents import Page
-from lexhouse.report.page.word_details import Detail, quoted_shares, read_details
+from lexhouse.report.page.word_details import Detail, read_details
 from lexhouse.report.sections import gather
 from lexhouse.warehouse import codes, results
 from lexhouse.warehouse.queries.articles import DATE_TEXT
@@ -130,14 +130,6 @@ def word() -> ResponseReturnValue:
     }
     content = {"result": result, "detail": detail, "sides": sides, "cited": cited, "tables": tables}
     return render_template("word.html", links=AppLinks(result), **content), 200 if detail.occurs else 404
-
-
-@routes.get("/quoted")
-def quoted() -> ResponseReturnValue:
-    """What `static/app.js` adds to a word's page."""
-    with opened() as session:
-        shares = quoted_shares(session, find_comparison(session, text("comparison")), [text("word") or ""])
-    return jsonify({side: said for (_, side), said in shares.items()})
 
 
 def _detail(session: Session, result: Result, typed: str) -> Detail:

@@ -21,7 +21,7 @@ from lexhouse.report.figures.plots import read_drawing
 from lexhouse.report.page import contents, untested
 from lexhouse.report.page.contents import Page
 from lexhouse.report.page.rendering import WORD_COLUMNS, asset, data_address, environment, table_file
-from lexhouse.report.page.word_details import Detail, quoted_shares, read_details
+from lexhouse.report.page.word_details import Detail, read_details
 from lexhouse.report.page.word_list import lemmas_of_forms
 from lexhouse.report.sections import Picture, gather
 from lexhouse.runtime.atomic import replacing
@@ -144,15 +144,9 @@ def _read_details(session: Session, page: Page, named: list[str]) -> list[Detail
     if not isinstance(page.result, Comparison):  # all of a trend's evidence is in sections
         with_sections.update(found)
     with_evidence = {*with_sections, *found, *mentioned, *tested[:WITH_EVIDENCE]}
-    details = read_details(
+    return read_details(
         session, page.result, list(dict.fromkeys(tested + named)), with_evidence, with_sections
     )
-    if isinstance(page.result, Comparison):
-        shares = quoted_shares(session, page.result, list(with_evidence))
-        for detail in details:
-            for side, usage in detail.usage.items():
-                usage.quoted = shares.get((detail.word, side), "")
-    return details
 
 
 def _vocabulary(session: Session, page: Page) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from lexhouse.report import sentences
 from lexhouse.report.page import untested
 from lexhouse.report.sections import Section, gather
 from lexhouse.report.sections.trend_words import about_change
-from lexhouse.warehouse.queries.words import any_lines, quoted_counts
+from lexhouse.warehouse.queries.words import any_lines
 from lexhouse.warehouse.records import Comparison
 from lexhouse.warehouse.results import Result
 from lexhouse.warehouse.session import Session
@@ -24,7 +24,6 @@ class Usage:
 
     n: int
     articles: int | None = None
-    quoted: str = ""
     collocates: list[tuple[str, int, int]] = field(default_factory=list)
     neighbors: list[tuple[str, float]] = field(default_factory=list)
     lines: list[dict[str, Any]] = field(default_factory=list)
@@ -59,20 +58,9 @@ def read_details(
         details = _in_trend(session, find_trend(session, result.name), words, with_sections)
         hook = "about_word_in_trend"
     for word in with_sections:
-        details[word].sections = gather(hook, session, result, word, without="quoting")  # see `quoted_shares`
+        details[word].sections = gather(hook, session, result, word)
         details[word].has_evidence = True
     return list(details.values())
-
-
-def quoted_shares(session: Session, comparison: Comparison, words: list[str]) -> dict[tuple[str, str], str]:
-    """By word and side, a sentence on how much of its use is quoted.
-
-    This reads all tokens. So the report asks once for all its words, and the app after it has shown the rest.
-    """
-    if comparison.settings.get("voice", "all") != "all":
-        return {}
-    counts = quoted_counts(session, comparison, words)
-    return {(word, side): f"{quoted / n:.0%} inside quotation marks." for word, side, n, quoted in counts}
 
 
 def _in_trend(

@@ -86,15 +86,14 @@ class Reference:
     venue: str
 
 
-def _offered(name: str, without: str = "") -> Iterator[Any]:
+def _offered(name: str) -> Iterator[Any]:
     modules = sorted(modules_of(__name__), key=lambda module: getattr(module, "PLACE", 100))
-    chosen = (module for module in modules if module.__name__ != f"{__name__}.{without}")
-    return (getattr(module, name) for module in chosen if hasattr(module, name))
+    return (getattr(module, name) for module in modules if hasattr(module, name))
 
 
-def gather(hook: str, *arguments: Any, without: str = "") -> list[Any]:
-    """All that the modules, but for the one named `without`, give for one of the functions above, in order."""
-    return [each for function in _offered(hook, without) for each in function(*arguments)]
+def gather(hook: str, *arguments: Any) -> list[Any]:
+    """All that the modules give for one of the functions above, in order."""
+    return [each for function in _offered(hook) for each in function(*arguments)]
 
 
 def printer(verb: str) -> Callable[..., list[str]] | None:

@@ -171,7 +171,7 @@ def test_the_page_says_what_the_corpus_is_and_why_a_word_was_not_tested(empty):
     ) and "dated 2020-01-01 to 2023-03-26. It was loaded from papers.jsonl" in prose(path)
     assert "“early” is the articles where published < '2023-01-01'" in prose(path)
     details, reasons = packed_in(path)
-    assert "50% inside quotation marks" in details["aliens"]
+    assert "Inside quotation marks: 50%" in details["aliens"]
     assert reasons["aliens"].startswith("The comparison has it 2 times in A and 0 in B. Not tested")
     assert (
         reasons["racism"] == "It was left out. It occurs 1 time in A and 0 in B: 1 in articles outside early."

@@ -105,7 +105,6 @@ def test_in_the_app_a_finding_leads_to_its_articles_and_its_lines_are_coded(page
     check(page)
     page.click(".leading a:text-is('bank')")
     expect(page.locator("#detail .line mark")).to_have_count(10)
-    expect(page.locator("[data-quoted=a]")).to_have_text("0% inside quotation marks.")
     page.click("#detail .line a >> nth=0")
     expect(page.locator("#version-1 mark")).to_have_text("bank", ignore_case=True)
 

@@ -65,36 +65,6 @@ def any_lines(comparison: Comparison, word: str) -> tuple[str, str, str]:
     return query, comparison.name, word
 
 
-def quoted_counts(
-    session: Session, comparison: Comparison, words: list[str]
-) -> list[tuple[str, str, int, int]]:
-    """For each of these single words and each side: its uses, and how many are inside quotation marks."""
-    return session.rows(
-        """with hits as materialized (
-               select word, side, article_id, position
-               from tokens join (from form_words($2, $3) where word in (select unnest($4::varchar[]))) using (form_id)
-               join (from designs where run_id = $1) using (article_id)
-           ),
-           spans as (
-               select article_id, first_position, last_position, true as is_quoted from quoted_spans
-               union all select article_id, first_position, last_position, false from boilerplate_spans where not $5
-           ),
-           marked as (
-               select word, side, coalesce(bool_or(is_quoted), false) as is_quoted,
-                      coalesce(bool_or(not is_quoted), false) as is_left_out
-               from hits h left join (from spans semi join hits using (article_id)) s
-                   on s.article_id = h.article_id and position between first_position and last_position
-               group by word, side, h.article_id, position
-           )
-           select word, side, count(*), count(*) filter (is_quoted) from marked where not is_left_out group by all""",
-        comparison.run_id,
-        comparison.unit,
-        comparison.keep_case,
-        words,
-        comparison.settings["keep_boilerplate"],
-    )
-
-
 def words_of(result: Result) -> tuple[str, str]:
     """A query, with its value, for the words that a comparison has counted or a trend has followed."""
     table = "comparison_counts" if isinstance(result, Comparison) else "trajectories"

@@ -21,13 +21,6 @@ function showHits() {
   }
 }
 
-// Counting a word's quoted uses takes longer than the rest of its page.
-async function addQuotedShares(detail) {
-  const places = [...detail.querySelectorAll("[data-quoted]")], response = await fetch(detail.dataset.quotedAt).catch(() => null);
-  const shares = response?.ok ? await response.json() : {};
-  for (const place of places) place.textContent = shares[place.dataset.quoted] ?? "";
-}
-
 async function follow(job) {
   const bar = job.querySelector("progress");
   for (;;) {
@@ -43,5 +36,4 @@ async function follow(job) {
 
 if (document.querySelector("[data-retry]")) reloadOnceFree();
 if (document.querySelector("#job")) follow(document.querySelector("#job"));
-document.querySelectorAll("[data-quoted-at]").forEach(addQuotedShares);
 showHits();

@@ -7,7 +7,6 @@ async function lookUp(typed) {
   try {
     const response = await fetch(wordAddress + encodeURIComponent(typed));
     const detail = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("detail");
-    if (detail.dataset.quotedAt) addQuotedShares(detail);
     if (response.status === 503) pause(1).then(() => dispatchEvent(new Event("hashchange")));
     return { word: detail.dataset.spelled ?? typed, nodes: [...detail.childNodes], isKnown: response.status !== 404 };
   } catch {
