@@ -13,7 +13,6 @@ import resource
 import tempfile
 import time
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -26,8 +25,7 @@ from sklearn.metrics import adjusted_rand_score
 import lexhouse
 from lexhouse.analysis.contexts.calibration import placebo
 from lexhouse.analysis.design.controls import weighted
-from lexhouse.analysis.senses import induction, meanings
-from lexhouse.analysis.senses.encoder import encode
+from lexhouse.analysis.senses import induction, meanings, shares
 from lexhouse.analysis.senses.models import choose_model
 from lexhouse.analysis.senses.uses import WIDTH
 
@@ -86,6 +84,8 @@ def rated(options):
 
 def pairs(options):
     """Single pairs of uses make no comparison, so this calls the command's encoder and its scaling."""
+    from lexhouse.analysis.senses.encoder import encode
+
     uses, rated_pairs = pd.read_csv(options.corpus[0], index_col="id"), pd.read_csv(options.ratings)
     test = rated_pairs[rated_pairs["split"] == "test"]
     lines = [
@@ -138,13 +138,17 @@ def speed(options):
 def placebos(options):
     """The stored uses and their senses, tested after whole groups are dealt anew and weighted again."""
     wh = lexhouse.open(options.corpus[0], threads=options.threads)
-    with patch.object(meanings, "tables", wraps=meanings.tables) as tables:
+    with (
+        patch.object(meanings, "tables", wraps=meanings.tables) as tables,
+        patch.object(shares, "between_sides", wraps=shares.between_sides) as test,
+    ):
         wh.senses(*_frequent(wh, options), comparison=options.comparison, replace=True)
-    prepared, *rest = tables.call_args.args
+    controls, (design, *rest) = tables.call_args.args[0].controls.held, test.call_args.args
     header("placebo", "words tested", "words whose senses differ")
     for number in range(20):
-        design = weighted(placebo(prepared.design, np.random.default_rng(number)), prepared.controls.held)
-        found = meanings.tables(replace(prepared, design=design), *rest)["meanings"]
+        _, found = shares.between_sides(
+            weighted(placebo(design, np.random.default_rng(number)), controls), *rest
+        )
         row(number + 1, found["q"].count(), int((found["q"] < 0.05).sum()))
 
 
