@@ -111,7 +111,7 @@ def _left_out(session: Session, comparison: Comparison) -> str:
     query = "select word from own_names where comparison = ? group by all order by sum(articles) desc, word"
     if names := session.column(query, comparison.name):
         shown = ", ".join(names[:OWN_NAMES_SHOWN]) + (", …" if names[OWN_NAMES_SHOWN:] else "")
-        parts.append(f"sources naming themselves ({shown})")
+        parts.append(f"words near a source's own or peculiar names ({shown})")
     return f"Left out: {joined(parts)}."
 
 

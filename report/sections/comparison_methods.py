@@ -77,7 +77,7 @@ def _design(session: Session, comparison: Comparison) -> str:
         "select count(distinct word) from own_names where comparison = ?", comparison.name
     ):
         said.append(
-            f"So were the words within 5 of the {counted(names, 'name')} by which sources referred to themselves."
+            f"So were the words within 5 of the {counted(names, 'name')} peculiar to one source, such as its own."
         )
     return " ".join(said)
 
