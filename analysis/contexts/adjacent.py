@@ -16,7 +16,8 @@ def adjacent_vectors(pooled: NDArray[np.float32], counts: NDArray[np.int64]) -> 
     Function words count in full here. A word without a pooled vector keeps its zeros.
     """
     is_known = pooled.any(1)
-    shares = (counts * is_known / max((counts * is_known).sum(), 1)).astype(np.float32)
+    shares = (counts * is_known).astype(np.float32)
+    shares /= max(float(shares.sum()), 1)
     centred = (pooled - np.einsum("w,wd->d", shares, pooled)) * is_known[:, None]
     axes = np.linalg.eigh((centred.T * shares) @ centred)[1][:, -DIMENSIONS:]
     return unit_rows(centred @ axes)
