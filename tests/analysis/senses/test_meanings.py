@@ -126,7 +126,7 @@ def test_measures_are_scored_against_rated_words(sensed, capsys):
         sensed.evaluate(ratings="gold.csv", measure="chnage")
 
 
-def test_a_trend_shows_one_sense_giving_way_to_another(empty, encoder):
+def test_a_trend_shows_one_sense_giving_way_to_another(empty, encoder, capsys):
     rows = [
         row | {"date": f"{year}-06-01", "id": f"{year}-{row['id']}"}
         for year in range(2001, 2005)
@@ -134,7 +134,9 @@ def test_a_trend_shows_one_sense_giving_way_to_another(empty, encoder):
     ]
     empty.load(pd.DataFrame(rows), lang="en")
     empty.trend(every="year")
-    shares = empty.senses("bank").pivot(index="sense", columns="period", values="share")
+    print_result(empty.path, "senses", found := empty.senses("bank"), {})
+    assert re.search(r"\n2004 +25 ", capsys.readouterr().out)
+    shares = found.pivot(index="sense", columns="period", values="share")
     assert sorted(shares.round().to_numpy().tolist()) == [[0, 0, 1, 1], [1, 1, 0, 0]]
     assert len(empty.plot("senses-over-time").axes[0].lines) == 2
 
