@@ -5,6 +5,7 @@ from itertools import cycle, groupby
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 
 from lexhouse.errors import LexhouseError, unknown
@@ -100,8 +101,9 @@ def over_time(session: Session, trend: str | None = None, words: Sequence[str] =
             axes.fill_between(days, low, high, color=colours[sense], alpha=0.12, linewidth=0)
         axes.set(ylim=(0, 100), ylabel=f"Share of the uses of {short(word)}, %")
         axes.margins(x=0)
-        axes.tick_params(axis="x", labelrotation=30)
-        figure.legend(loc="outside lower left")
+        axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=3, maxticks=7))
+        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
+        figure.legend(loc="outside upper left")
 
     sides = [f"Solid: {short(str(record.a))}. Dashed: {short(record.b)}."] if record.b else []
     return Drawing(draw, height=2.6, notes=["Bands are 95% intervals.", *sides], is_stale=record.is_stale)
