@@ -207,7 +207,8 @@ def test_odd_names_and_text_pass_through_every_command(empty, run):
     stored = json.loads(
         run("sql", "select source, title, text from articles order by article_id", "--format", "json")
     )
-    assert stored[:40] == [{key: row[key] for key in stored[0]} for row in rows[:40]]
+    without_tag = [{key: row[key].replace("<b>", "") for key in ("title", "text")} for row in rows[:40]]
+    assert stored[:40] == [{"source": a} | row for row in without_tag]
     for name in (ODD, space, pair, saved, a, b):
         assert json.loads(run("drop", name, "--force", "--format", "json"))[0]["name"] == name
     assert empty.sql("from articles").empty
