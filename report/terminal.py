@@ -17,10 +17,10 @@ def print_result(
 ) -> None:
     """`given` has the verb's arguments. The warehouse is closed before anything is printed: a pager may wait."""
     if verb == "demo":
-        from lexhouse.report.sections.comparison import summary
+        from lexhouse.report.sections import comparison, trends
 
         with Database(path).read() as session:
-            lines = summary(session, "demo")
+            lines = [*comparison.summary(session, "demo"), "", *trends.in_brief(session, "demo-trend")]
         say(*lines, "", f"The report: {result.resolve()}")
     elif verb == "report":
         say(str(result.resolve()))

@@ -177,6 +177,16 @@ def _polarization(session: Session, trend: Trend) -> Section:
     )
 
 
+def in_brief(session: Session, name: str) -> list[str]:
+    """The verdict of a trend without sides, and its first changes."""
+    trend = find_trend(session, name)
+    return [
+        f"Trend {name}, of {followed(trend)}",
+        *paragraphs(verdict(session, trend), _unit_of_evidence(session, trend)),
+        *_table(session, name, f"rank <= {FEW} order by rank"),
+    ]
+
+
 def summary(session: Session, name: str) -> list[str]:
     """What `trend` prints."""
     trend = find_trend(session, name)
