@@ -18,7 +18,7 @@ def adjacent_vectors(pooled: NDArray[np.float32], counts: NDArray[np.int64]) -> 
     is_known = pooled.any(1)
     shares = (counts * is_known).astype(np.float32)
     shares /= max(float(shares.sum()), 1)
-    centred = (pooled - np.einsum("w,wd->d", shares, pooled)) * is_known[:, None]
+    centred = (pooled - np.einsum("w,wd->d", shares, pooled)) * np.expand_dims(is_known, 1)
     axes = np.linalg.eigh((centred.T * shares) @ centred)[1][:, -DIMENSIONS:]
     return unit_rows(centred @ axes)
 
