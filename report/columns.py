@@ -119,6 +119,12 @@ def paragraphs(*texts: str) -> list[str]:
     return [line for text in texts for line in textwrap.wrap(text, width, subsequent_indent="  ") or [""]]
 
 
+def with_notes(rows: Iterable[str], notes: Iterable[str]) -> list[str]:
+    """Each row of a table, and under it its note, if it has one, indented and wrapped to the screen."""
+    wrap = textwrap.TextWrapper(screen_width() or 10**6, " " * 8, " " * 10).wrap
+    return [line for row, note in zip(rows, notes, strict=True) for line in (row, *wrap(note))]
+
+
 def table(session: Session, query: str, *values: Any) -> list[str]:
     """A query's result as aligned lines."""
     return layout(*session.listing(query, *values))

@@ -33,6 +33,7 @@ def test_the_demo_finds_words_and_ends_with_its_report(demo):
     folder, printed = demo
     assert "A: 1901-1960, 60 articles" in printed
     assert re.search(r"^ +\d+  social .*\n.*B: security", printed, re.MULTILINE)
+    assert re.search(r"Trend demo-trend.*changed in use", printed, re.DOTALL)
     assert printed.strip().endswith(str(folder / "report.html"))
     assert (folder / "report.html").stat().st_size > 100_000
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from lexhouse.report import sentences
-from lexhouse.report.columns import layout, paragraphs, section_lines
+from lexhouse.report.columns import layout, paragraphs, section_lines, with_notes
 from lexhouse.report.sections import Picture, Section, gather
 from lexhouse.report.sections.studies import of_study
 from lexhouse.runtime.messages import counted, number_text
@@ -93,8 +93,7 @@ def _table(words: list[dict[str, Any]]) -> list[str]:
         ["rank", "word", "score", "effect", "95% interval", "q", "agree"], rows, ["score", "agree"]
     )
     near = ("; ".join(f"{side.upper()}: {row[side]}" for side in "ab" if row[side]) for row in words)
-    pairs = zip(lines, (f"        near it in {each}" if each else "" for each in near), strict=True)
-    return [header, rule, *(line for pair in pairs for line in pair if line)]
+    return [header, rule, *with_notes(lines, (each and f"near it in {each}" for each in near))]
 
 
 def sections(session: Session, comparison: Comparison | None) -> Iterator[Section]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from lexhouse.report.columns import layout, paragraphs, section_lines
+from lexhouse.report.columns import layout, paragraphs, section_lines, with_notes
 from lexhouse.report.sections import Picture, Section
 from lexhouse.report.sentences import joined
 from lexhouse.runtime.messages import counted
@@ -236,8 +236,8 @@ def _table(session: Session, name: str, which: str) -> list[str]:
     near = (
         "; ".join(f"{stage}: {row[stage]}" for stage in ("before", "after") if row[stage]) for row in words
     )
-    pairs = zip(lines, (f"        near it {each}" if each else "" for each in near), strict=True)
-    return ["", header, rule, *(line for pair in pairs for line in pair if line)] if words else []
+    notes = (each and f"near it {each}" for each in near)
+    return ["", header, rule, *with_notes(lines, notes)] if words else []
 
 
 def _printed(session: Session, rows: DataFrame) -> list[str]:

@@ -41,3 +41,9 @@ def test_a_frame_prints_days_as_days_and_missing_values_as_null(capsys):
         {"day": "2020-03-04", "n": 1, "word": "NA"},
         {"day": None, "n": None, "word": None},
     ]
+
+
+def test_a_note_is_wrapped_under_its_row(monkeypatch):
+    monkeypatch.setattr(table, "screen_width", lambda: 20)
+    lines = table.with_notes(["1 tax", "2 war"], ["near cuts and rates", ""])
+    assert lines == ["1 tax", "        near cuts", "          and rates", "2 war"]
