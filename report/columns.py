@@ -11,13 +11,13 @@ from decimal import Decimal
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
-import pyarrow as pa
 from rich.cells import cell_len, set_cell_size
 
-from lexhouse.report.export.formats import python_values, rendered
 from lexhouse.runtime.messages import is_q, number_text, printable, q_text
+from lexhouse.warehouse.session import Listing
 
 if TYPE_CHECKING:
+    import pyarrow as pa
     from pandas import DataFrame
 
     from lexhouse.report.sections import Section
@@ -33,7 +33,13 @@ def screen_width() -> int | None:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 
-def show(rows: DataFrame | pa.Table, format: str = "table") -> None:
+def show(rows: DataFrame | pa.Table | Listing, format: str = "table") -> None:
+    if isinstance(rows, Listing):
+        return say(*layout(*rows))
+    import pyarrow as pa
+
+    from lexhouse.report.export.formats import python_values, rendered
+
     table = rows if isinstance(rows, pa.Table) else _from_pandas(rows)
     if format == "table":
         say(*layout(table.column_names, zip(*map(python_values, table.columns), strict=True)))
@@ -43,6 +49,8 @@ def show(rows: DataFrame | pa.Table, format: str = "table") -> None:
 
 
 def _from_pandas(frame: DataFrame) -> pa.Table:
+    import pyarrow as pa
+
     columns = [pa.array(frame.iloc[:, at], from_pandas=True) for at in range(frame.shape[1])]
     return pa.table([_days_if_whole(column) for column in columns], names=list(map(str, frame.columns)))
 

@@ -48,7 +48,7 @@ def test_help_and_queries_import_nothing_heavy(compared):
     heavy = {"numba", "scipy", "sklearn", "gensim", "matplotlib", "sqlalchemy", "simplemma", "dateparser"}
     assert not imported_by("compare", "--help") & (heavy | {"duckdb", "numpy", "pandas", "pyarrow"})
     for query in (["kwic", "bank"], ["sql", "from frequencies"]):
-        assert not imported_by(*query) & (heavy | {"pandas"})
+        assert not imported_by(*query) & (heavy | {"numpy", "pandas", "pyarrow"})
     assert not imported_by("explain", "bank") & heavy
 
 

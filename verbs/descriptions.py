@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
+from functools import cache
 from typing import Any
 
 from lexhouse import settings
@@ -68,9 +69,8 @@ def _parameter(declared: inspect.Parameter, meaning: str) -> Parameter:
     kind = {"bool": bool, "int": int, "float": float}.get(written.split(" |")[0], str)
     if shown := "" if kind is bool else _shown_default(name, default):
         meaning += f" Default: {shown}."
-    among = [each.metadata["among"] for kind in _all_settings() for each in fields(kind) if each.name == name]
     return Parameter(
-        name, flags, kind, is_rest or "Names" in written, default, meaning, next(iter(among), [])
+        name, flags, kind, is_rest or "Names" in written, default, meaning, _choices().get(name, [])
     )
 
 
@@ -85,6 +85,12 @@ def _shown_default(name: str, default: Any) -> str:
             f"{method} {'none' if value is None else value}" for method, value in defaults.items()
         )
     return str(next(iter(defaults.values()), ""))
+
+
+@cache
+def _choices() -> dict[str, list[str]]:
+    """Per setting's name, the values that it is limited to."""
+    return {each.name: each.metadata["among"] for kind in _all_settings()[::-1] for each in fields(kind)}
 
 
 def _all_settings(base: Any = settings.Settings) -> list[Any]:

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import date
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from lexhouse.runtime.messages import note
@@ -17,6 +20,9 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 # Types that Arrow hands over as raw bytes or in a shape that no file format has.
 _AS_TEXT = {"interval", "bit", "bignum", "union", "time with time zone"}
+# Types of which DuckDB and Arrow make the same Python values, but for dates beyond Python's range.
+_PLAIN = {"varchar", "boolean", "smallint", "integer", "bigint", "hugeint", "float", "double", "date"}
+_wants_listings = ContextVar("wants_listings", default=False)
 
 
 class Listing(NamedTuple):
@@ -24,6 +30,16 @@ class Listing(NamedTuple):
 
     columns: list[str]
     rows: list[tuple[Any, ...]]
+
+
+@contextmanager
+def as_listings() -> Iterator[None]:
+    """For rows that will only be printed: inside, `Session.result` may give a `Listing` for an Arrow table."""
+    token = _wants_listings.set(True)
+    try:
+        yield
+    finally:
+        _wants_listings.reset(token)
 
 
 def quoted(name: str) -> str:
@@ -42,6 +58,14 @@ def _bound(values: tuple[Any, ...]) -> list[Any] | dict[str, Any]:
     if values and isinstance(values[0], Named):
         return {name: plain(value) for name, value in values[0].items()}
     return list(map(plain, values))
+
+
+def _as_array(column: Any) -> pa.Array:
+    """NaN and pandas's missing values become null. Looking for those in a list imports pandas."""
+    import pyarrow as pa
+
+    is_whole = isinstance(column, list) and set(map(type, column)) <= {str, int, bool, type(None)}
+    return pa.array(column, from_pandas=not is_whole)
 
 
 class Session:
@@ -94,14 +118,29 @@ class Session:
         return frame
 
     def arrow(self, query: str, *values: Any) -> pa.Table:
+        return self._table(self._relation(query, values))
+
+    def _table(self, relation: Any) -> pa.Table:
         import pyarrow as pa
 
-        relation = self._relation(query, values)
         return pa.table({}) if relation is None else self._call(relation.to_arrow_table)
 
-    def result(self, query: str, *values: Any, arrow: bool) -> pd.DataFrame | pa.Table:
-        """Arrow keeps every SQL type as it is, and spares a quick command the import of pandas."""
-        return self.arrow(query, *values) if arrow else self.frame(query, *values)
+    def result(self, query: str, *values: Any, arrow: bool) -> pd.DataFrame | pa.Table | Listing:
+        """Arrow keeps every SQL type as it is, and spares a quick command the import of pandas.
+
+        Under `as_listings`, rows of plain types spare it that of Arrow and numpy too.
+        """
+        if not arrow:
+            return self.frame(query, *values)
+        relation = self._relation(query, values)
+        if _wants_listings.get() and relation is not None:
+            types = [kind.id for kind in relation.types]
+            if _PLAIN.issuperset(types):
+                rows = self._call(relation.fetchall)
+                days = {row[at] for at, kind in enumerate(types) if kind == "date" for row in rows} - {None}
+                if all(isinstance(day, date) and date.min < day < date.max for day in days):
+                    return Listing(relation.columns, rows)
+        return self._table(relation)
 
     def stream(self, query: str, *values: Any, size: int = 2**20) -> pa.RecordBatchReader:
         relation = self._relation(query, values)
@@ -138,7 +177,7 @@ class Session:
                 return
             rows = {name: [row[name] for row in rows] for name in rows[0]}
         if not isinstance(rows, pa.Table):
-            rows = pa.table({name: pa.array(column, from_pandas=True) for name, column in rows.items()})
+            rows = pa.table({name: _as_array(column) for name, column in rows.items()})
         extra = "".join(f", ? as {quoted(name)}" for name in constants)
         # DuckDB holds on to a registered object until the transaction ends. Through a generator, the rows
         # are freed as soon as they have been read.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from lexhouse.errors import LexhouseError, unknown
 from lexhouse.runtime.messages import note
 from lexhouse.warehouse import subcorpora
-from lexhouse.warehouse.session import Session, literal
+from lexhouse.warehouse.session import Listing, Session, literal
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,6 +73,6 @@ def kwic(
         width,
         arrow=arrow,
     )
-    if not len(lines):
+    if not (lines.rows if isinstance(lines, Listing) else len(lines)):
         note_unknown_words(session, query, unit)
     return lines
