@@ -19,6 +19,7 @@ from lexhouse.verbs.base import File, Names, Verbs
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+    from pyarrow import Table
 
 
 class ComparingVerbs(Verbs):
@@ -115,8 +116,8 @@ class ComparingVerbs(Verbs):
     def align(
         self, a: str, b: str, *, subcorpus: str | None = None, name: str | None = None,
         days: int = Alignment.days, threshold: float | None = None, keep_boilerplate: bool = False,
-        replace: bool = False, threads: int | None = None,
-    ) -> DataFrame:  # fmt: skip
+        replace: bool = False, threads: int | None = None, arrow: bool = False,
+    ) -> DataFrame | Table:  # fmt: skip
         """Pair the articles that tell the same story.
 
         Args:
@@ -129,6 +130,7 @@ class ComparingVerbs(Verbs):
             keep_boilerplate: Keep page furniture.
             replace: Redo a result that has this name.
             threads: Default: all that are allowed. With 1, a seed fixes training.
+            arrow: Return a PyArrow table in place of a data frame.
 
         Returns:
             The rows of `alignment_sides`.
@@ -141,7 +143,11 @@ class ComparingVerbs(Verbs):
 
         with self._database(threads) as database:
             made = align(database, a, b, name, options)
-        return self._named("from alignment_sides where comparison = ? order by side", made)
+        query = "from alignment_sides where comparison = ? order by side"
+        if not arrow:
+            return self._named(query, made)
+        with self._reading() as session:
+            return session.arrow(query, made)
 
     def calibrate(
         self, *, comparison: str | None = None, rounds: int = Calibration.rounds, seed: int = Calibration.seed,

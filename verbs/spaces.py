@@ -24,8 +24,8 @@ class SpaceVerbs(Verbs):
         dimensions: int | None = None, epochs: int | None = None, negatives: int | None = None,
         sample: float | None = None, rate: float | None = None, engine: str | None = None, weights: str | None = None,
         columns: int | None = None, smoothing: float | None = None, power: float | None = None,
-        seed: int | None = None, replace: bool = False, threads: int | None = None,
-    ) -> DataFrame:  # fmt: skip
+        seed: int | None = None, replace: bool = False, threads: int | None = None, arrow: bool = False,
+    ) -> DataFrame | Table:  # fmt: skip
         """Build a semantic space.
 
         An option that is not given has the method's default. With dimensions, a count space is reduced by SVD.
@@ -54,6 +54,7 @@ class SpaceVerbs(Verbs):
             seed: Seed of the random numbers.
             replace: Redo a result that has this name.
             threads: Default: all that are allowed. With 1, a seed fixes training.
+            arrow: Return a PyArrow table in place of a data frame.
 
         Returns:
             The space's row of `spaces`.
@@ -65,7 +66,8 @@ class SpaceVerbs(Verbs):
         from lexhouse.analysis.spaces.training import train
 
         with self._database(threads) as database:
-            return self._space(train(database, method.lower(), name or method.lower(), subcorpus, options))
+            made = train(database, method.lower(), name or method.lower(), subcorpus, options)
+        return self._space(made, arrow)
 
     def neighbors(
         self, word: str, *, space: Names = (), comparison: str | None = None, k: int = 10, arrow: bool = False
@@ -236,8 +238,11 @@ class SpaceVerbs(Verbs):
         with self._database() as database:
             return self._space(import_vectors(database, space, Path(file), limit, replace))
 
-    def _space(self, name: str) -> DataFrame:
-        return self._frame("select * exclude (settings) from spaces where space = ?", name)
+    def _space(self, name: str, arrow: bool = False) -> DataFrame | Table:
+        with self._reading() as session:
+            return session.result(
+                "select * exclude (settings) from spaces where space = ?", name, arrow=arrow
+            )
 
     def _evaluations(self, run_ids: list[int]) -> DataFrame:
         return self._frame(

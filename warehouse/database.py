@@ -104,8 +104,9 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Session]:
         """One transaction. It waits while another program holds the file."""
-        with self._open(read_only=True) as session:  # so that a file we refuse is never touched
-            self._format(session)
+        if not self._is_as_checked():
+            with self._open(read_only=True) as session:  # so that a file we refuse is never touched
+                self._format(session)
         with self._open(read_only=False) as session:
             session.execute("begin")
             if not _is_current(stored := self._format(session)):
@@ -131,13 +132,14 @@ class Database:
             return False
         if not seals.is_sealed(session):
             return True
-        if seals.is_small(session):
-            return seals.has_changed_text(session)
-        if quick or _checked.get(self.path) == self._state():
+        if self._is_as_checked() or (quick and not seals.is_small(session)):
             return False
         if not (has_changed := seals.has_changed_text(session)):
             _checked[self.path] = self._state()
         return has_changed
+
+    def _is_as_checked(self) -> bool:
+        return _checked.get(self.path) == self._state()
 
     def _state(self) -> object:
         """What any write to the file or its log changes."""

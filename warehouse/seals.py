@@ -9,12 +9,23 @@ from lexhouse.warehouse.session import Session
 QUICK_TOKENS = 5_000_000
 # Another DuckDB may hash otherwise. The seal starts with the hash of a constant, which tells.
 _HASHING = "hash('A text of more than twelve bytes', 1)::varchar"
-_SEAL = f"""concat_ws(' ', {_HASHING}, hash(
-    (select sum(hash(article_id, source, published, published_precision, title, lang, meta, n_tokens)) from articles),
-    (select count(*) from tokens), (select count(*) from forms), (select count(*) from lemmas),
-    (select sum(hash(t)) from boilerplate_spans t), (select sum(hash(t)) from lemma_overrides t),
-    (select sum(hash(t)) from class_overrides t), (select sum(hash(t)) from subcorpora t),
-    (select count(*) from subcorpus_members)))"""
+# One union of the parts is planned in a seventh of the time that a subquery for each would take.
+_SEAL = f"""(
+    with parts(place, n) as (
+        select 1, sum(hash(article_id, source, published, published_precision, title, lang, meta, n_tokens))
+        from articles
+        union all select 2, count(*) from tokens
+        union all select 3, count(*) from forms
+        union all select 4, count(*) from lemmas
+        union all select 5, sum(hash(t)) from boilerplate_spans t
+        union all select 6, sum(hash(t)) from lemma_overrides t
+        union all select 7, sum(hash(t)) from class_overrides t
+        union all select 8, sum(hash(t)) from subcorpora t
+        union all select 9, count(*) from subcorpus_members
+    )
+    select concat_ws(' ', {_HASHING}, hash(
+        n[1], n[2]::bigint, n[3]::bigint, n[4]::bigint, n[5], n[6], n[7], n[8], n[9]::bigint))
+    from (select list(n order by place) as n from parts))"""
 TITLE_HASH, TEXT_HASH = "(hash(title) >> 1)::bigint", "(hash(text, lang) >> 1)::bigint"
 
 

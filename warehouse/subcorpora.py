@@ -100,7 +100,7 @@ def save(session: Session, name: str, condition: str, replace: bool) -> None:
     if earlier not in (None, condition) and not replace:
         raise LexhouseError(f'The subcorpus "{name}" is already: {earlier}. Pass --replace to change it.')
     try:
-        parsed = duckdb.extract_statements(f"select 1 where (\n{condition}\n)")
+        parsed = session.connection.extract_statements(f"select 1 where (\n{condition}\n)")
         if len(parsed) != 1:
             raise LexhouseError("--where takes one condition, not statements.")
         if not _fill(session, name, condition):

@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 
 from lexhouse.errors import LexhouseError, unknown
-from lexhouse.etl.readers.lists import read_pairs
 from lexhouse.etl.user_words import main_language
 from lexhouse.runtime.checksums import checksums
 from lexhouse.runtime.messages import note
@@ -66,6 +65,8 @@ def read_tests(
         if test := built_in(name):
             tests.append(test)
         elif Path(name).expanduser().exists():
+            from lexhouse.etl.readers.lists import read_pairs
+
             pairs, given = read_pairs(name, lang, columns or None), {"test_columns": list(columns)}
             tests.append(SimilarityTest(Path(name).name, pairs, given=given | {"checksums": checksums(name)}))
         else:

@@ -25,7 +25,9 @@ def export(database: Database, what: str, path: Path, comparison: str | None) ->
             if query.lower() not in map(str.lower, tables):
                 raise unknown("table", query, tables)
             query = f"select * from {quoted(query)}"
-        if [each.type for each in duckdb.extract_statements(query)] != [duckdb.StatementType.SELECT]:
+        if [each.type for each in session.connection.extract_statements(query)] != [
+            duckdb.StatementType.SELECT
+        ]:
             raise LexhouseError("Export takes the name of a table, or one query that selects.")
         columns = session.connection.sql(query).columns
         if comparison is not None:

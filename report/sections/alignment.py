@@ -10,11 +10,11 @@ from lexhouse.warehouse import results
 from lexhouse.warehouse.session import Session
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pyarrow import Table
 
 
-def printed(session: Session, rows: DataFrame) -> list[str]:
-    name = rows.attrs["name"]
+def printed(session: Session, rows: Table) -> list[str]:
+    name = rows["comparison"][0].as_py()
     threshold = results.choose(session, ALIGNMENT, name).settings["threshold"]
     own = "where comparison = ?"
     lines = table(session, f"select * exclude (comparison) from alignment_sides {own} order by side", name)

@@ -34,7 +34,7 @@ def run_sql(
     if isinstance(parameters, str):
         raise LexhouseError(f"The parameters are a list or a dictionary, such as [{parameters!r}].")
     with database.write() if write else database.read(quick=True) as session:
-        statements = duckdb.extract_statements(query)
+        statements = session.connection.extract_statements(query)
         if not statements:
             raise LexhouseError("The query is empty.")
         if any(each.type == duckdb.StatementType.TRANSACTION for each in statements):
