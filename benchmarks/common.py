@@ -1,6 +1,10 @@
 """What the benchmarks share: the command line, a loaded warehouse, and timing."""
 
 import argparse
+import glob
+import os
+import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -15,6 +19,9 @@ from lexhouse.settings import Words
 from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.text import read_text
 from lexhouse.warehouse.tokens import member_ids
+
+QUICK, REPEATS = 2, 3  # Work of under so many seconds is done so many times.
+PACKAGE = Path(lexhouse.__file__).parent
 
 
 def parser(description):
@@ -56,33 +63,102 @@ def timed(work):
 # A child's peak memory starts at its parent's, so a small process stands between us and the command.
 _MEASURE = """
 import resource, subprocess, sys, time
+if cap := int(sys.argv[1]):
+    resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 start = time.perf_counter()
-status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20)
-sys.exit(status)
+status = subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL).returncode
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20, status)
 """
 
 
-def process(*arguments):
-    """Run Python with these arguments. Returns (seconds, peak GiB), on Linux."""
-    program = [sys.executable, "-c", _MEASURE, sys.executable, *map(str, arguments)]
-    done = subprocess.run(program, capture_output=True, text=True)
-    if done.returncode:
-        raise RuntimeError(f"{arguments}: {done.stderr[-2000:]}")
-    return tuple(map(float, done.stdout.split()))
+class Failure(RuntimeError):
+    """A process that ended with an error, after `seconds` and at `peak` GiB."""
+
+    def __init__(self, message, seconds, peak):
+        super().__init__(message)
+        self.seconds, self.peak = seconds, peak
 
 
-def command(path, *arguments):
-    return process("-m", "lexhouse", "-w", path, *arguments)
+def process(*arguments, cap=0, environment=None):
+    """Run Python with these arguments. Returns (seconds, peak GiB), on Linux, or raises `Failure`.
+
+    `cap` limits its address space to so many bytes, as `ulimit -v` does. `environment` adds variables.
+    """
+    program = [sys.executable, "-c", _MEASURE, str(cap), sys.executable, *map(str, arguments)]
+    done = subprocess.run(program, capture_output=True, text=True, env=os.environ | (environment or {}))
+    seconds, peak, status = map(float, done.stdout.split())
+    if status:
+        raise Failure(f"{arguments} ended with status {status:.0f}:\n{done.stderr[-2000:]}", seconds, peak)
+    return seconds, peak
+
+
+def command(path, *arguments, **how):
+    return process("-P", "-m", "lexhouse", "-w", path, *arguments, **how)
+
+
+def _last_compiled(package):
+    """When numba last stored a kernel of this package."""
+    folder = os.environ.get("NUMBA_CACHE_DIR", package)
+    return max(map(os.path.getmtime, glob.glob(f"{folder}/**/*.nbc", recursive=True)), default=0)
+
+
+def typical(work, reset=lambda: None, package=PACKAGE):
+    """What `work` returns, a tuple that starts with its seconds: for quick work, the median of several runs.
+
+    `reset` is called before each run. A first run in which `package` compiled a kernel does not count.
+    """
+
+    def run():
+        reset()
+        return work()
+
+    before = _last_compiled(package)
+    runs = [run()]
+    if _last_compiled(package) != before:
+        runs = [run()]
+    if runs[0][0] < QUICK:
+        runs += [run() for _ in range(REPEATS - 1)]
+    median = statistics.median_low(each[0] for each in runs)
+    return next(each for each in runs if each[0] == median)
+
+
+def copy_warehouse(source, target):
+    """Make `target` what `source` is, which may be absent."""
+    for ending in ("", ".wal"):
+        Path(f"{target}{ending}").unlink(missing_ok=True)
+        if Path(f"{source}{ending}").exists():
+            shutil.copyfile(f"{source}{ending}", f"{target}{ending}")
+
+
+def attempt(work):
+    """What `work` returns; or, if it fails, None, with the error on stderr. One failure never ends a run."""
+    try:
+        return work()
+    except Exception as error:
+        print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
+        return None
+
+
+def seconds_of(work, reset=lambda: None):
+    """The typical seconds of `work` as a table's cell: a number, or "failed"."""
+    result = attempt(lambda: typical(work, reset))
+    return result[0] if result else "failed"
+
+
+def ratio(theirs, ours):
+    """How many times as fast we are as the fastest of theirs. Cells that are no numbers give an empty one."""
+    numbers = [each for each in theirs if isinstance(each, float)]
+    return min(numbers) / ours if numbers and isinstance(ours, float) else ""
+
+
+def _shown(cell):
+    if isinstance(cell, float):
+        return f"{cell:.0f}" if abs(cell) >= 100 else f"{cell:.3g}"
+    return str(cell)
 
 
 def row(*cells):
-    print(
-        "|",
-        " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells),
-        "|",
-        flush=True,
-    )
+    print("|", " | ".join(map(_shown, cells)), "|", flush=True)
 
 
 def header(*names):

@@ -1,6 +1,8 @@
 """What a researcher would write with pandas, scikit-learn and gensim instead: `plain.py STEP FOLDER ARGUMENTS`.
 
-Each step is a process of its own, as a lexhouse command is, and keeps what it makes in FOLDER.
+Each step is a process of its own, as a lexhouse command is, and keeps what it makes in FOLDER. A side is a
+source, or a field with one or more values, as in party=ANO,SPD. This file has the corpus, the paper's comparison and
+the spaces. It leaves out checks of the input, boilerplate, reprints and every test of significance.
 """
 
 import gzip
@@ -24,27 +26,39 @@ SETTINGS = {
 }
 
 
-def read(path):
-    if ".vert" in path:
-        rows = []
-        with gzip.open(path, "rt") as lines:
-            for line in lines:
-                if line.startswith("<doc"):
-                    rows.append(dict(re.findall(r'(\w+)="(.*?)"', line)) | {"tokens": [], "lemmas": []})
-                elif "\t" in line:
-                    form, lemma, _ = line.split("\t")
-                    rows[-1]["tokens"].append(form.lower())
-                    rows[-1]["lemmas"].append(lemma)
-        return pd.DataFrame(rows).assign(text=lambda frame: frame["tokens"].str.join(" "))
-    import simplemma
+def vertical_rows(lines):
+    rows = []
+    for line in lines:
+        if line.startswith("<doc"):
+            rows.append(dict(re.findall(r'(\w+)="(.*?)"', line)) | {"tokens": [], "lemmas": []})
+        elif "\t" in line:
+            form, lemma, _ = line.split("\t")
+            rows[-1]["tokens"].append(form.lower())
+            rows[-1]["lemmas"].append(lemma)
+    return pd.DataFrame(rows).assign(text=lambda frame: frame["tokens"].str.join(" "))
 
+
+def read(path, lang):
+    if ".vert" in path:
+        with gzip.open(path, "rt") as lines:
+            return vertical_rows(lines)
     frame = (
         pd.read_parquet(path)
         if path.endswith(".parquet")
         else pd.read_json(path, lines=True, convert_dates=False)
     )
+    if "source" not in frame:
+        frame["source"] = os.path.basename(path)
+    if "date" in frame and pd.api.types.is_integer_dtype(frame["date"]):
+        frame = frame.rename(columns={"date": "year"})
+    return tokenised(frame, lang)
+
+
+def tokenised(frame, lang):
+    import simplemma
+
     frame["tokens"] = [WORD.findall(text.lower()) for text in frame.get("title", "") + " " + frame["text"]]
-    lemma = {word: simplemma.lemmatize(word, "en") for word in set().union(*frame["tokens"])}
+    lemma = {word: simplemma.lemmatize(word, lang) for word in set().union(*frame["tokens"])}
     return frame.assign(lemmas=[[lemma[word] for word in words] for words in frame["tokens"]])
 
 
@@ -53,8 +67,27 @@ def stored(*columns):
     return pd.read_parquet("corpus.parquet", columns=list(columns))
 
 
-def load(*paths):
-    pd.concat(map(read, paths), ignore_index=True).to_parquet("corpus.parquet")
+def stored_columns():
+    from pyarrow.parquet import read_schema
+
+    return read_schema("corpus.parquet").names
+
+
+def field_and_values(side):
+    field, _, values = side.rpartition("=")
+    return field or "source", values.split(",")
+
+
+def two_sides(a, b, *columns):
+    """The articles of two sides, with these columns or else all, and with their side as their source."""
+    (field, in_a), (_, in_b) = field_and_values(a), field_and_values(b)
+    columns = list({field, *columns}) if columns else None
+    frame = pd.read_parquet("corpus.parquet", columns=columns, filters=[(field, "in", in_a + in_b)])
+    return frame.assign(source=np.where(frame[field].isin(in_a), a, b))
+
+
+def load(lang, *paths):
+    pd.concat([read(path, lang) for path in paths], ignore_index=True).to_parquet("corpus.parquet")
 
 
 def stats():
@@ -103,9 +136,7 @@ def aligned(frame, a, b):
 
 
 def align(a, b):
-    from pyarrow.parquet import read_schema
-
-    print(len(aligned(stored(*{"source", "date", "text"} & {*read_schema("corpus.parquet").names}), a, b)))
+    print(len(aligned(two_sides(a, b, *{"date", "text"} & {*stored_columns()}), a, b)))
 
 
 def corpus_file(documents, name):
@@ -125,9 +156,7 @@ def skipgram(epochs):
 def compare(a, b):
     from gensim.models import Word2Vec
 
-    field, (a, b) = a.rpartition("=")[0] or "source", (side.rpartition("=")[2] for side in (a, b))
-    frame = pd.read_parquet("corpus.parquet", filters=[(field, "in", [a, b])])
-    frame = aligned(frame.assign(source=frame[field]), a, b)
+    frame = aligned(two_sides(a, b), a, b)
     frame[["source", "text"]].to_parquet("compared.parquet")
     sides = [frame["tokens"][frame["source"] == side] for side in (a, b)]
     model = Word2Vec(corpus_file=corpus_file(sides[0], "a.txt"), epochs=15, **SETTINGS)
@@ -154,6 +183,14 @@ def procrustes():
     a = a[a.index.isin(other.index_to_key)]
     x, y = (rows / np.linalg.norm(rows, axis=1, keepdims=True) for rows in (a.to_numpy(), other[a.index]))
     print(1 - (x @ orthogonal_procrustes(x, y)[0] * y).sum(1))
+
+
+def distances():
+    """Those between the 100 commonest words, before the update only."""
+    from sklearn.metrics.pairwise import cosine_distances
+
+    before = pd.read_pickle("before.pickle").head(100)
+    print(pd.DataFrame(cosine_distances(before), before.index, before.index).stack())
 
 
 def classify():
@@ -258,6 +295,23 @@ def evaluate(file):
     print(KeyedVectors.load("sg.kv").evaluate_word_pairs(file))
 
 
-if __name__ == "__main__":
+def export_vectors():
+    from gensim.models import KeyedVectors
+
+    KeyedVectors.load("sg.kv").save_word2vec_format("sg.bin", binary=True)
+
+
+def import_vectors():
+    from gensim.models import KeyedVectors
+
+    KeyedVectors.load_word2vec_format("sg.bin", binary=True).save("imported.kv")
+
+
+def run(steps):
+    """Call the function that the command line names, in its folder."""
     os.chdir(sys.argv[2])
-    globals()[sys.argv[1]](*sys.argv[3:])
+    steps[sys.argv[1]](*sys.argv[3:])
+
+
+if __name__ == "__main__":
+    run(globals())

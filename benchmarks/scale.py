@@ -1,10 +1,13 @@
-"""Load, compare, COALS and LSA on generated corpora of two sizes, under a memory limit.
+"""Load, compare, trend, COALS and LSA on generated corpora of two sizes, under a cap on memory.
 
+The cap is on each command's address space, as with `ulimit -v`, and the peak is its resident memory.
 Words follow Zipf's law with a steeper tail, so the vocabulary grows as in real text (Heaps' exponent near
-0.5). Each article leans to one of 500 topics, and no text is a copy of another.
+0.5). Each article leans to one of 500 topics, and no text is a copy of another. There are twelve articles a day
+at every size, so that the same share of them is aligned; a larger corpus has more years.
 """
 
 import argparse
+import sys
 import tempfile
 from pathlib import Path
 
@@ -12,13 +15,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from common import command, header, row
+from common import Failure, attempt, command, header, row
 
 import lexhouse
 from lexhouse.etl.text.languages import function_words
+from lexhouse.runtime.resources import parse_size
 
 CORE, TAIL, MOST = 20_000, 0.05, 5_000_000
 SENTENCE, SENTENCES = 20, 48
+WARM_UP = 2 * 10**6  # words, on which the kernels are compiled
 SYLLABLES = np.array([c + v for c in "bdfgklmnprstvz" for v in "aeiou"])
 
 
@@ -61,42 +66,68 @@ def generate(path, words, one_date=False):
     writer.close()
 
 
+def steps(corpus, epochs):
+    """Each step's command, by name."""
+    return {
+        "load": ["load", corpus, "--lang", "en"],
+        "compare": ["compare", "a", "b", "--epochs", epochs, "--update-epochs", max(1, epochs // 3)],
+        "trend": ["trend"],
+        "coals": ["train", "coals"],
+        "lsa": ["train", "lsa"],
+    }
+
+
+def capped(path, arguments, cap):
+    """(seconds, peak GiB, the last line of its error or nothing) of a command."""
+    try:
+        return *command(path, *arguments, cap=cap), ""
+    except Failure as failure:
+        print(failure, file=sys.stderr, flush=True)
+        return failure.seconds, failure.peak, "failed: " + str(failure).strip().splitlines()[-1][:200]
+
+
+def measure(corpus, given):
+    """Yield each chosen step's name, seconds, peak and error, and then print the size of the vocabulary."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "scale.duckdb")
+        for name, arguments in steps(corpus, given.epochs).items():
+            if name == "load" or name in given.only:
+                yield name, *capped(path, arguments, given.cap)
+        types = attempt(lambda: lexhouse.open(path).sql("select count(distinct word) from forms").iloc[0, 0])
+        print(f"{corpus.name} has {types} types.", file=sys.stderr, flush=True)
+
+
 def main():
+    names = [*steps(None, 1), "align"]
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--millions", type=int, nargs="+", default=[36, 360])
-    options.add_argument("--memory", default="8GiB")
+    options.add_argument("--cap", type=parse_size, default="8GiB")
+    options.add_argument("--only", nargs="+", choices=names, default=names, help="`load` is always run.")
     options.add_argument("--epochs", type=int, default=15, help="On A; the update gets a third.")
     options.add_argument("--folder", type=Path, help="Keep the generated corpora here.")
     given = options.parse_args()
-    epochs = ["--epochs", given.epochs, "--update-epochs", max(1, given.epochs // 3)]
-    header("Words", "Step", "Seconds", "Times the first size", "Peak GiB")
-    first = {}
     with tempfile.TemporaryDirectory() as scratch:
+        folder = given.folder or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+
+        def generated(name, words, one_date=False):
+            if not (corpus := folder / f"{name}.parquet").exists():
+                generate(corpus.with_suffix(".part"), words, one_date)
+                corpus.with_suffix(".part").rename(corpus)
+            return corpus
+
+        list(measure(generated("warm-up", WARM_UP), given))
+        header("Words", "Step", "Seconds", "Times the first size", "Peak GiB", "Error")
+        first = {}
         for millions in given.millions:
-            corpus, path = (
-                Path(given.folder or scratch, f"{millions}.parquet"),
-                Path(scratch, f"{millions}.duckdb"),
-            )
-            if not corpus.exists():
-                generate(corpus, millions * 10**6)
-            for step in (
-                ["load", corpus, "--lang", "en"],
-                ["train", "coals"],
-                ["train", "lsa"],
-                ["compare", "a", "b", *epochs],
-            ):
-                name = step[step[0] == "train"]
-                seconds, peak = command(path, *step, "--memory", given.memory)
-                row(f"{millions}M", name, round(seconds), seconds / first.setdefault(name, seconds), peak)
-            print(
-                f"{millions}M:",
-                lexhouse.open(path).sql("select count(distinct word) as types from forms").iloc[0].to_dict(),
-            )
-        corpus, path = Path(scratch, "day.parquet"), Path(scratch, "day.duckdb")
-        generate(corpus, 20_000 * SENTENCE * SENTENCES, one_date=True)
-        command(path, "load", corpus, "--lang", "en")
-        seconds, peak = command(path, "align", "a", "b", "--memory", given.memory)
-        row("20,000 articles of one date", "align", round(seconds), "", peak)
+            for name, seconds, peak, error in measure(generated(millions, millions * 10**6), given):
+                base = first.setdefault(name, None if error else seconds)
+                row(f"{millions}M", name, seconds, seconds / base if base and not error else "", peak, error)
+        if "align" in given.only:
+            corpus, path = generated("day", 20_000 * SENTENCE * SENTENCES, True), Path(scratch, "day.duckdb")
+            capped(path, steps(corpus, given.epochs)["load"], given.cap)
+            seconds, peak, error = capped(path, ["align", "a", "b"], given.cap)
+            row("20,000 articles of one date", "align", seconds, "", peak, error)
 
 
 if __name__ == "__main__":
