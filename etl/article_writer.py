@@ -12,12 +12,15 @@ from numpy.typing import NDArray
 
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.article import Article
+from lexhouse.etl.recent_tokens import RecentTokens
 from lexhouse.etl.text.lexicon import Encoded, Ids, Lexicon
 from lexhouse.etl.text.tagged_text import TaggedText
 from lexhouse.etl.text.tagger import Tagger
+from lexhouse.runtime.arrays import offsets
 from lexhouse.runtime.resources import limits
 from lexhouse.warehouse.removal import next_article_id
 from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.tokens import Tokens
 
 BATCH = 8_000_000  # characters
 # Per language, and whether they come tagged: each article with its id.
@@ -40,6 +43,8 @@ class ArticleWriter:
         self.next_id = next_article_id(session)
         self._encoder, self._writer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._under_way: deque[Future[None]] = deque()
+        (self._signs,) = session.arrays("select form_id from forms where is_punctuation")
+        self.recent = RecentTokens()
 
     def close(self) -> None:
         self._encoder.shutdown(cancel_futures=True)
@@ -73,7 +78,7 @@ class ArticleWriter:
         while len(self._under_way) > leaving:
             self._under_way.popleft().result()
 
-    def _encode(self, lang: str, articles: Sequence[Article]) -> tuple[Encoded, dict[str, Any]]:
+    def _encode(self, lang: str, articles: Sequence[Article]) -> tuple[Encoded, dict[str, pa.Table]]:
         return self._tokens(self._lexicons[lang], articles), self._lexicons[lang].take_new()
 
     def _tokens(self, lexicon: Lexicon, articles: Sequence[Article]) -> Encoded:
@@ -97,31 +102,24 @@ class ArticleWriter:
         self,
         ids: np.ndarray,
         articles: Sequence[Article],
-        encoding: Future[tuple[Encoded, dict[str, Any]]],
+        encoding: Future[tuple[Encoded, dict[str, pa.Table]]],
     ) -> None:
         (forms, spacing, parts), new = encoding.result()
         for table, rows in new.items():
             self._session.insert(table, rows, lang=articles[0].lang)
+        if "forms" in new:
+            signs = new["forms"]["form_id"].filter(new["forms"]["is_punctuation"])
+            self._signs = np.append(self._signs, signs.to_numpy())
         lengths = parts[::2] + parts[1::2]
-        (marks,) = self._session.arrays("select form_id from forms where is_punctuation")
-        is_word = np.ones(max(forms.max(initial=0), marks.max(initial=0)) + 1, np.uint8)
-        is_word[marks] = 0
-        positions, word_positions, has_one, words = _positions(forms, lengths, is_word)
-        buffers = [pa.py_buffer(np.packbits(has_one, bitorder="little")), pa.py_buffer(word_positions)]
-        tokens = {
-            "article_id": np.repeat(ids, lengths),
-            "position": positions,
-            "word_position": pa.Array.from_buffers(pa.int32(), len(forms), buffers),
-            "form_id": forms,
-            "spacing": spacing.astype(np.int16),
-        }
-        self._session.insert("tokens", pa.table(tokens))
-        bodies = pa.array([each.utf8[1] or None for each in articles], pa.large_binary())
+        words = self._write_tokens(ids, lengths, forms, spacing)
+        self.recent.add(
+            Tokens(ids, offsets(lengths), parts[::2].astype(np.int32), forms, spacing.view(np.int8))
+        )
         columns = {
             name: pa.array([getattr(each, name) for each in articles], pa.large_string())
             for name in ("source", "external_id", "title", "lang")
         } | {
-            "text": bodies.view(pa.large_string()),
+            "text": _texts([each.utf8[1] for each in articles]),
             "article_id": ids,
             "published": pa.array([each.published for each in articles], pa.date32()),
             "published_precision": pa.array([each.precision for each in articles], pa.string()),
@@ -133,19 +131,54 @@ class ArticleWriter:
         }
         self._session.insert("articles", pa.table(columns), run_id=self._run_id)
 
+    def _write_tokens(
+        self,
+        ids: NDArray[np.int32],
+        lengths: NDArray[np.int64],
+        forms: NDArray[np.int32],
+        spacing: NDArray[np.uint8],
+    ) -> NDArray[np.int32]:
+        """Returns each article's number of words."""
+        is_word = np.ones(max(forms.max(initial=0), self._signs.max(initial=0)) + 1, np.uint8)
+        is_word[self._signs] = 0
+        article_ids, positions, word_positions, has_one, words = _positions(ids, forms, lengths, is_word)
+        tokens = {
+            "article_id": article_ids,
+            "position": positions,
+            "word_position": pa.Array.from_buffers(
+                pa.int32(), len(forms), [_validity(has_one), pa.py_buffer(word_positions)]
+            ),
+            "form_id": forms,
+            "spacing": spacing.astype(np.int16),
+        }
+        self._session.insert("tokens", pa.table(tokens))
+        return words
+
+
+def _validity(is_valid: NDArray[Any]) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(is_valid, bitorder="little"))
+
+
+def _texts(texts: Sequence[bytes]) -> pa.Array:
+    """From UTF-8, in one copy. An empty text is null."""
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    buffers = [_validity(lengths > 0), pa.py_buffer(offsets(lengths)), pa.py_buffer(b"".join(texts))]
+    return pa.Array.from_buffers(pa.large_string(), len(texts), buffers)
+
 
 @njit(cache=True, nogil=True)
 def _positions(
-    forms: NDArray[np.int32], lengths: NDArray[np.int64], is_word: NDArray[np.uint8]
-) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.uint8], NDArray[np.int32]]:
-    """Per token its position, the words before it, and whether it is one; and per article its words."""
-    positions, before = np.empty(len(forms), np.int32), np.empty(len(forms), np.int32)
-    own, words, at = np.empty(len(forms), np.uint8), np.empty(len(lengths), np.int32), 0
+    ids: NDArray[np.int32], forms: NDArray[np.int32], lengths: NDArray[np.int64], is_word: NDArray[np.uint8]
+) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int32], NDArray[np.uint8], NDArray[np.int32]]:
+    """Per token its article, its position, the words before it, and whether it is one; and per article its words."""
+    articles, positions, before = np.empty_like(forms), np.empty_like(forms), np.empty_like(forms)
+    own, words, at = np.empty(len(forms), np.uint8), np.empty(len(lengths), np.int32), np.uint64(0)
     for article in range(len(lengths)):
-        seen = 0
+        seen, article_id = 0, ids[article]
         for position in range(lengths[article]):
-            positions[at], before[at], own[at] = position, seen, is_word[forms[at]]
-            seen += own[at]
-            at += 1
+            counts = is_word[np.uint32(forms[at])]
+            articles[at], positions[at], before[at], own[at] = article_id, position, seen, counts
+            seen += counts
+            at += np.uint64(1)
         words[article] = seen
-    return positions, before, own, words
+    return articles, positions, before, own, words

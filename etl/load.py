@@ -252,7 +252,7 @@ class _Loader:
                 self.run_id,
             )
         if self.touched or rejected:
-            marks.refresh(self.session, sorted(self.touched))
+            marks.refresh(self.session, sorted(self.touched), self.writer.recent.read)
             subcorpora.refresh(self.session)
             sources.note_lookalikes(self.session, self.touched)
             if self.options.metadata:

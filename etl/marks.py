@@ -4,16 +4,18 @@ from collections.abc import Sequence
 
 from lexhouse.etl.boilerplate import spans
 from lexhouse.etl.text import quotations
-from lexhouse.etl.token_pass import fill
+from lexhouse.etl.token_pass import Read, fill
 from lexhouse.runtime.messages import counted, note
 from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.tokens import read_tokens
 
 LISTED = 5  # sources whose share of boilerplate a note gives
 
 
-def refresh(session: Session, sources: Sequence[str]) -> None:
+def refresh(session: Session, sources: Sequence[str], read: Read = read_tokens) -> None:
     """Bring the marks of these sources' articles up to date, and say what share of each is boilerplate."""
-    fill(session, sources, {spans.TABLE: spans.finder(session), quotations.TABLE: quotations.finder(session)})
+    finders = {spans.TABLE: spans.finder(session), quotations.TABLE: quotations.finder(session)}
+    fill(session, sources, finders, read=read)
     _note_shares(session, sources)
 
 

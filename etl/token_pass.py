@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
+from numba import njit
 from numpy.typing import NDArray
 
 from lexhouse.runtime.arrays import offsets
@@ -18,10 +19,15 @@ PART = 5_000_000
 JOB = 500_000  # tokens; small sources are worked on together
 # From some articles' tokens and each article's part, numbered from 0, to rows of a table of spans.
 Finder = Callable[[Tokens, NDArray[np.int64]], pa.Table]
+Read = Callable[[Session, NDArray[np.int32]], Tokens]
 
 
 def fill(
-    session: Session, sources: Sequence[str], finders: Mapping[str, Finder], skipped: Sequence[int] = ()
+    session: Session,
+    sources: Sequence[str],
+    finders: Mapping[str, Finder],
+    skipped: Sequence[int] = (),
+    read: Read = read_tokens,
 ) -> None:
     """Replace these sources' rows in each table of `finders` by what its finder returns. `skipped` articles get none.
 
@@ -47,7 +53,7 @@ def fill(
 
     with progress("Marking the text", starts[-1]) as advance:
         for low, high in _batches(starts, parts, limits().memory // 50):
-            tokens, own_parts = read_tokens(session, ids[low:high]), parts[low:high]
+            tokens, own_parts = read(session, ids[low:high]), parts[low:high]
             jobs = (
                 (tokens.part(first, last), own_parts[first:last] - own_parts[first])
                 for first, last in _batches(tokens.starts, own_parts, JOB)
@@ -78,10 +84,22 @@ def form_bits(
         " + ".join(f"if(regexp_matches(form, ?), {bit}, 0)" for bit in patterns)
         for patterns in (of_signs, of_words)
     )
-    table = per_form(
-        session, f"if(is_punctuation, {signs}, {words})::usmallint", *of_signs.values(), *of_words.values()
-    )
-    return np.array(table[0], np.uint16)
+    query = f"select form_id, if(is_punctuation, {signs}, {words})::usmallint from forms"
+    ids, found = session.arrays(query, *of_signs.values(), *of_words.values())
+    bits = np.zeros(ids.max(initial=0) + 1, np.uint16)
+    bits[ids] = found
+    return bits
+
+
+@njit(cache=True, nogil=True)
+def token_bits(bits: NDArray[np.uint16], forms: NDArray[np.int32]) -> NDArray[np.uint16]:
+    """`bits[forms]`, for which numpy would first copy the ids into wider ones."""
+    found = np.empty(len(forms), np.uint16)
+    for at in range(len(forms)):
+        if np.uint32(forms[at]) >= len(bits):
+            raise IndexError("A token has no form.")
+        found[at] = bits[np.uint32(forms[at])]
+    return found
 
 
 def span_rows(tokens: Tokens, first: NDArray[np.int64], end: NDArray[np.int64]) -> pa.Table:

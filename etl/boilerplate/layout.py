@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from numba import njit
 from numpy.typing import NDArray
 
-from lexhouse.etl.token_pass import form_bits, per_form
+from lexhouse.etl.token_pass import form_bits, per_form, token_bits
 from lexhouse.runtime.arrays import offsets, ranges
 from lexhouse.warehouse.session import Session
 from lexhouse.warehouse.tokens import GLUED, NEW_LINE, Tokens
@@ -66,7 +66,7 @@ class Layout:
 
     def __init__(self, tokens: Tokens, parts: Ints, shapes: Shapes) -> None:
         self.tokens, self.shapes = tokens, shapes
-        self.bits = shapes.bits.take(tokens.forms)  # per token
+        self.bits = token_bits(shapes.bits, tokens.forms)  # per token
         self.first = _sentence_starts(self.bits, tokens.spacing)
         self.end = np.append(self.first[1:], len(self.bits))
         self.length = self.end - self.first

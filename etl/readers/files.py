@@ -11,16 +11,18 @@ import shutil
 import tarfile
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from itertools import count
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, cast
 from zipfile import BadZipFile, ZipFile
 
-import chardet
+import numpy as np
+import pyarrow as pa
 from isal import igzip, isal_zlib
 
 from lexhouse.errors import LexhouseError
@@ -32,7 +34,8 @@ from lexhouse.settings import Loading
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TAR_ENDINGS = (".tar", ".tgz", ".tbz2", ".txz")
 HEAD = 4 * 2**20  # bytes that settle the encoding
-BLOCK = 2**18  # characters read at a time
+BLOCK = 2**18  # bytes or characters read at a time
+LARGEST_BLOCK = 16  # times BLOCK
 _DAMAGE: tuple[Any, ...] = (OSError, EOFError, zlib.error, isal_zlib.error, lzma.LZMAError, BadZipFile)
 _NAME_ENCODING = "Save it as UTF-8, or give `load` the right one with --encoding."
 
@@ -84,8 +87,7 @@ class InputFile:
             except (RuntimeError, ValueError, *_DAMAGE) as error:  # also a password
                 raise LexhouseError(f"{self.name} cannot be opened: {error}.") from error
             stack.enter_context(raw)
-            size = max(1, self.size)
-            self.done = lambda: 1.0 if raw.closed else raw.tell() / size
+            self.done = partial(_share_read, raw, max(1, self.size))
             unpack = COMPRESSIONS.get(self.location.suffix.lower())
             try:
                 yield stack.enter_context(unpack(raw)) if unpack else raw
@@ -119,23 +121,54 @@ class InputFile:
         """The first 65,536 characters of a text file."""
         return _head(self)
 
-    def blocks(self) -> Iterator[str]:
-        """The lines, many at a time and each with its end. Never holds one far past the limit."""
-        number = 0
+    def blocks(self) -> Generator[bytes, None, None]:
+        """The lines in UTF-8, many at a time and each ending in \\n. Never holds one far past the limit."""
+        number, parts = 1, [b""]  # of the line that has not ended yet
+        for data in self._in_utf8():
+            head = data.find(b"\n") if (end := data.rfind(b"\n") + 1) else len(data)
+            is_long = sum(map(len, parts)) + head > MAX_ARTICLE
+            if is_long and len(b"".join([*parts, data[:head]]).decode(errors="ignore")) > MAX_ARTICLE:
+                raise LexhouseError(f"{self.name}, line {number}: {TOO_LONG}")
+            if end:
+                yield self._checked(b"".join([*parts, memoryview(data)[:end]]))
+                number += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+                parts = []
+            parts.append(data[end:])
+        if last := b"".join(parts):
+            yield self._checked(last + b"\n")
+
+    def _in_utf8(self) -> Iterator[bytes]:
+        """The text, cut anywhere and not yet checked. The stretches grow, so that its top is quick to look at."""
+        sizes = (BLOCK * min(1 + number // 2, LARGEST_BLOCK) for number in count())
         with self.text() as stream:
-            while block := stream.read(BLOCK):
-                rest = stream.readline(MAX_ARTICLE + 1)
-                number += block.count("\n") + 1
-                if len(block) - block.rfind("\n") - 1 + len(rest) > MAX_ARTICLE:
-                    raise LexhouseError(f"{self.name}, line {number}: {TOO_LONG}")
-                block = block.removeprefix("\ufeff") + rest
-                yield block if block.endswith("\n") else block + "\n"
+            if self.encoding != "utf-8":
+                while text := stream.read(next(sizes)):
+                    yield text.encode()
+                return
+            raw, is_after_return = cast("IO[bytes]", stream.buffer), False
+            top = raw.read(len(codecs.BOM_UTF8)).removeprefix(codecs.BOM_UTF8)
+            while data := top + raw.read(next(sizes)):
+                top = b""
+                if is_after_return:
+                    data = data.removeprefix(b"\n")
+                is_after_return = data.endswith(b"\r")
+                yield data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+    def _checked(self, block: bytes) -> bytes:
+        """Without a byte order mark. Arrow tests UTF-8 far sooner than Python decodes it, but names no fault."""
+        try:
+            edges = pa.py_buffer(np.array([0, len(block)]))
+            pa.LargeStringArray.from_buffers(1, edges, pa.py_buffer(block)).validate(full=True)
+        except pa.ArrowInvalid:
+            with self._naming_encoding():
+                block.decode()
+        return block.removeprefix(codecs.BOM_UTF8)
 
     def lines(self) -> Iterator[str]:
-        return (line for block in self.blocks() for line in block.split("\n")[:-1])
+        return (line[:-1].decode() for block in self.blocks() for line in io.BytesIO(block))
 
     @contextmanager
-    def text(self) -> Iterator[IO[str]]:
+    def text(self) -> Iterator[io.TextIOWrapper]:
         """The file as text, with every kind of line end read as \\n."""
         encoding = self.encoding or self.options.encoding or self._detected()
         with self.binary() as stream:
@@ -144,12 +177,17 @@ class InputFile:
                 text = io.TextIOWrapper(stream, "utf-8-sig" if self.encoding == "utf-8" else encoding)
             except LookupError:
                 raise LexhouseError(f'"{encoding}" is not an encoding. Try utf-8 or cp1250.') from None
-            try:
+            with self._naming_encoding():
                 yield text
-            except UnicodeError as error:
-                raise LexhouseError(
-                    f"{self.name} is not all in the encoding {self.encoding} ({error}). {_NAME_ENCODING}"
-                ) from error
+
+    @contextmanager
+    def _naming_encoding(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeError as error:
+            raise LexhouseError(
+                f"{self.name} is not all in the encoding {self.encoding} ({error}). {_NAME_ENCODING}"
+            ) from error
 
     def _detected(self) -> str:
         """UTF-8 that is only damaged stays UTF-8, so that it is refused rather than read as a code page."""
@@ -159,12 +197,21 @@ class InputFile:
         accented = len(as_utf8[0]) - len(as_utf8[0].encode("ascii", "ignore"))
         if as_utf8[1] - len(as_utf8[0].encode()) <= accented and head.count(0) * 10 <= len(head):
             return "utf-8"
+        import chardet
+
         among = languages.usual_encodings(self.options.lang and languages.code(self.options.lang))
         if found := chardet.detect(
             head, max_bytes=HEAD, prefer_superset=True, include_encodings=among, no_match_encoding=None
         )["encoding"]:
             return found
         raise LexhouseError(f"{self.name} is not text in a usual encoding. {_NAME_ENCODING}")
+
+
+def _share_read(stream: IO[bytes], size: int) -> float:
+    try:
+        return stream.tell() / size
+    except ValueError:  # it is closed, as another thread may do at any time
+        return 1.0
 
 
 @lru_cache(1)

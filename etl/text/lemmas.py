@@ -24,6 +24,7 @@ _SENSE_NUMBER = re.compile(r"(?<=.)-\d+$")
 _NEGATING = ("cs", "sk")  # languages whose lemmatisers strip ne-
 # Nouns that the Italian dictionary, having no context, always takes for verbs.
 _CAPITALISED_NOUNS = {("it", "Stato"): "stato", ("it", "Stati"): "stato", ("it", "Usa"): "Usa"}
+_LEMMATIZER = simplemma.Lemmatizer(cache_max_size=0)  # each form is asked for once
 
 
 class Token(NamedTuple):
@@ -96,7 +97,7 @@ def _dictionary_lemma(form: str, word: str, lang: str) -> str:
         return _CAPITALISED_NOUNS[lang, form]
     if word.endswith("n't") or not has_dictionary(lang):  # the dictionary would merge don't with do
         return word
-    lemma = simplemma.lemmatize(form if form.lower() == word else word, lang)
+    lemma = _LEMMATIZER.lemmatize(form if form.lower() == word else word, lang)
     # Verbs keep the dictionary's lemma, as in the treebanks: nebyl is a form of být.
     return _with_negation(word, lemma) if lang in _NEGATING and not _is_verb(lemma) else lemma
 

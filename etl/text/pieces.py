@@ -34,7 +34,7 @@ class Pieces:
         return numbers, self._spelled[known : self._starts[self.count]].tobytes().decode().split("\n")[:-1]
 
     def _numbers(self, data: bytes) -> NDArray[np.int32]:
-        padded = np.frombuffer(data + b"\n" + bytes(7), np.uint8)
+        padded = np.frombuffer(data + b"\n".ljust(8, b"\0"), np.uint8)
         numbers, at, n = np.empty(len(data) + 1, np.int32), 0, 0
         while True:
             at, n, self.count = _scan(

@@ -4,14 +4,12 @@ A mark opens or closes by its place between spaces and punctuation, and only fai
 “ opens in English and closes in Czech, and » does the opposite of what it does in Italian.
 """
 
-from itertools import pairwise
-
 import numpy as np
 import pyarrow as pa
 from numba import njit
 from numpy.typing import NDArray
 
-from lexhouse.etl.token_pass import Finder, form_bits, span_rows
+from lexhouse.etl.token_pass import Finder, form_bits, span_rows, token_bits
 from lexhouse.warehouse.session import Session
 from lexhouse.warehouse.tokens import GLUED, NEW_LINE, Tokens
 
@@ -50,24 +48,38 @@ FAMILY = DOUBLE | SINGLE | ANGLE
 OPENS, EITHER, CLOSES = 1, 0, -1
 Bits = NDArray[np.uint16]
 Spacing = NDArray[np.int8]
+Places = NDArray[np.int64]
 
 
 def finder(session: Session) -> Finder:
     """What finds the rows of `quoted_spans`. An article's spans depend on no other article."""
     bits = form_bits(session, _OF_WORDS, _OF_SIGNS)
-    return lambda tokens, _: _spans(tokens, bits.take(tokens.forms))
+    return lambda tokens, _: _spans(tokens, token_bits(bits, tokens.forms))
 
 
 def _spans(tokens: Tokens, bits: Bits) -> pa.Table:
     """The outermost quotations, with their marks. A title and its body are separate texts."""
     edges = np.unique(np.concatenate([tokens.starts, tokens.starts[:-1] + tokens.title_tokens]))
-    ends = np.zeros(len(bits), np.int32)
-    for start, stop in pairwise(edges.tolist()):
-        _pair_marks(bits[start:stop], tokens.spacing[start:stop], ends[start:stop])
-    first = np.flatnonzero(ends > 0)
-    end = ends[first] + edges[np.searchsorted(edges, first, "right") - 1]
-    outermost = np.flatnonzero(first >= np.append(0, np.maximum.accumulate(end)[:-1]))
-    return span_rows(tokens, first[outermost], np.maximum.reduceat(end, outermost))
+    return span_rows(tokens, *_outermost(bits, tokens.spacing, edges))
+
+
+@njit(cache=True, nogil=True)
+def _outermost(bits: Bits, spacing: Spacing, edges: Places) -> tuple[Places, Places]:
+    """The starts and ends of the quotations in the texts between `edges`. Those that overlap are one."""
+    firsts, lasts, n = np.empty(len(bits), np.int64), np.empty(len(bits), np.int64), 0
+    for text in range(len(edges) - 1):
+        start, stop = edges[text], edges[text + 1]
+        ends = np.zeros(stop - start, np.int32)
+        _pair_marks(bits[start:stop], spacing[start:stop], ends)
+        for at, end in enumerate(ends):
+            if end <= 0:
+                continue
+            if n and start + at < lasts[n - 1]:
+                lasts[n - 1] = max(lasts[n - 1], start + end)
+            else:
+                firsts[n], lasts[n] = start + at, start + end
+                n += 1
+    return firsts[:n], lasts[:n]
 
 
 @njit(cache=True, nogil=True)

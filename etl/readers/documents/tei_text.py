@@ -81,7 +81,7 @@ def _tagged(element: Element) -> TaggedText:
             spacing = NEW_LINE
             continue
         token, join = found
-        if text.tokens and (join in ("left", "both") or (not has_joins and token.form in _CLOSING)):
+        if text.codes and (join in ("left", "both") or (not has_joins and token.form in _CLOSING)):
             spacing = GLUED
         text.add(token, spacing)
         spacing = GLUED if join in ("right", "both") else SPACE

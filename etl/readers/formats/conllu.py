@@ -32,7 +32,7 @@ def conllu_rows(file: InputFile) -> Iterator[Row]:
             _add_sentence(row.tagged, body)
         except LexhouseError as error:
             row.fault = row.fault or str(error)
-        if len(row.tagged.tokens) > MAX_TOKENS:
+        if len(row.tagged.codes) > MAX_TOKENS:
             raise LexhouseError(f"{file.name}, line {row.number}: {TOO_LONG}")
     if row:
         yield row

@@ -2,20 +2,27 @@
 
 import html
 import re
+import sys
 import unicodedata
-from collections.abc import Callable, Iterator
+from array import array
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import njit
+from numpy.typing import NDArray
 
 from lexhouse.errors import LexhouseError, unknown
+from lexhouse.etl.readers.ahead import read_ahead
 from lexhouse.etl.readers.files import InputFile
 from lexhouse.etl.readers.formats import Reader
 from lexhouse.etl.readers.rows import MAX_TOKENS, TOO_LONG, Row
+from lexhouse.etl.text.growing import Growing
 from lexhouse.etl.text.lemmas import UNIVERSAL, Token, main_part
 from lexhouse.etl.text.pieces import LINE_END, MAX_PIECES, Pieces
 from lexhouse.etl.text.tagged_text import TaggedText
+from lexhouse.etl.text.vocabulary import Vocabulary
 from lexhouse.warehouse.tokens import GLUED, NEW_LINE, SPACE
 
 _MARKUP = re.compile(r"<(/?)([A-Za-z][\w.:-]*+)(\s+[\w.:-]+=.*?| [^\t]*?|)(/?)>")
@@ -32,6 +39,7 @@ _NEEDS_CARE = re.compile("[<& \xa0]")
 _LINES = ("p", "s", "l", "lb", "head", "title", *_ARTICLES)
 _NO_VALUE = ("", "_", "<unknown>", "@card@")
 _NO_SPACE_BEFORE = (",", ".", ";", ":", "!", "?", ")")
+_AT_FIRST = 4  # blocks, which usually hold the articles that settle the language
 _TOKEN, _SPACER, _ARTICLE, _OTHER = range(4)  # kinds of line; a spacer sets the next token's spacing
 
 
@@ -50,10 +58,10 @@ def vertical_rows(file: InputFile) -> Iterator[Row]:
     enclosing: dict[str, dict[str, str]] = {}
     left_open: set[str] = set()
     text, first = TaggedText(), 1
-    for tokens, spacing, number, markup in _runs(file):
-        text.tokens += tokens
-        text.spacing += spacing
-        if len(text.tokens) > MAX_TOKENS:
+    for block, start, end, number, markup in _runs(file):
+        if end > start:
+            text.extend(block, start, end)
+        if len(text.codes) > MAX_TOKENS:
             raise LexhouseError(f"{name}, line {first}: {TOO_LONG}")
         if markup is None:
             continue
@@ -74,74 +82,97 @@ def vertical_rows(file: InputFile) -> Iterator[Row]:
             left_open.add(element)
         # A bare <text> inside a <doc> is its body, not another article.
         if element in enclosing or not (closes or (enclosing and not attributes)):
-            if text.tokens:
+            if text.codes:
                 yield Row(first, _vertical_fields(enclosing), text)
             text, first = TaggedText(), number
             while element in enclosing:  # its end tag, or the next one's start where end tags are left out
                 enclosing.popitem()
             if not closes:
                 enclosing[element] = dict(attributes)
-    if text.tokens:
+    if text.codes:
         yield Row(first, _vertical_fields(enclosing), text)
 
 
-def _runs(file: InputFile) -> Iterator[tuple[list[Token], bytes, int, _Markup | None]]:
-    """Stretches of tokens and their spacing, each with the document element that ends it and its line, if one does."""
+def _runs(file: InputFile) -> Iterator[tuple[TaggedText, int, int, int, _Markup | None]]:
+    """Stretches of a block's tokens, each with the line and the document element that ends it, if one does."""
     blocks = file.blocks()
-    head = next(blocks, "")
-    layout = _layout(file, head.split("\n"))
+    head = next(blocks, b"")
+    layout = _layout(file, head.decode().split("\n"))
     lines, before = _DistinctLines(layout), 0
-    for block in chain([head], blocks):
-        if lines.pieces.count > MAX_PIECES:
+    for numbers, new, is_afresh in read_ahead(_numbered(chain([head], blocks)), _AT_FIRST):
+        if is_afresh:
             lines = _DistinctLines(layout, lines.pending)
-        tokens, spacing, elements = lines.read(block)
+        text, elements, n_lines = lines.read(numbers, new)
         start = 0
-        for end, line, markups in [*elements, (len(tokens), 0, [None])]:
+        for end, line, markups in [*elements, (len(text.codes), 0, [None])]:
             for markup in markups:
-                yield tokens[start:end], spacing[start:end], before + line + 1, markup
+                yield text, start, end, before + line + 1, markup
                 start = end
-        before += block.count("\n")
+        before += n_lines
+
+
+def _numbered(blocks: Iterable[bytes]) -> Generator[tuple[NDArray[np.int32], list[str], bool], None, None]:
+    """Per block: its lines as numbered pieces, the lines that are new, and whether the numbers start again."""
+    pieces = Pieces()
+    for block in blocks:
+        if is_afresh := pieces.count > MAX_PIECES:
+            pieces = Pieces()
+        yield *pieces.split(block), is_afresh
 
 
 class _DistinctLines:
-    """Parses each distinct line once. Place 0 of its arrays is the empty line."""
+    """Parses each distinct line once."""
 
     def __init__(self, layout: "_Layout", pending: int = NEW_LINE) -> None:
-        self.layout, self.pieces = layout, Pieces()
+        self.layout, self.vocabulary = layout, Vocabulary(is_small=False)
         self.pending = pending  # the spacing that markup has set for the next token, or SPACE
-        self._values = np.empty(1, object)
-        self._kinds, self._spacings = np.full(1, _SPACER, np.uint8), np.full(1, NEW_LINE, np.uint8)
+        self._markups: list[Any] = []
+        # Per line, after the empty one: its kind, its spacing, and its place in the vocabulary or in `_markups`.
+        self._lines = Growing(np.int32, [_SPACER, NEW_LINE, 0])
 
-    def read(self, block: str) -> tuple[list[Token], bytes, list[tuple[int, int, Any]]]:
-        """The tokens, their spacing, and (tokens before, line, tags) for each line with document elements."""
-        numbers, new = self.pieces.split(block.encode())
+    def read(
+        self, numbers: NDArray[np.int32], new: list[str]
+    ) -> tuple[TaggedText, list[tuple[int, int, Any]], int]:
+        """The tokens; (tokens before, line, tags) for each line with document elements; and the number of lines."""
         self._learn(new)
-        lines = np.append(LINE_END, numbers)[:-1][numbers == LINE_END] + 1
-        kinds = self._kinds[lines]
-        telling = lines[kinds != _OTHER]
-        own, is_token = self._spacings[telling], self._kinds[telling] == _TOKEN
-        given = np.append(np.uint8(self.pending), np.where(is_token, np.uint8(SPACE), own))
-        self.pending, given = given[-1], given[:-1]
-        spacing = np.where(given == SPACE, own, given)[is_token]
-        at = np.flatnonzero(kinds == _ARTICLE)
-        elements = zip(
-            np.cumsum(kinds == _TOKEN)[at].tolist(), at.tolist(), self._values[lines[at]], strict=True
-        )
-        return self._values[telling[is_token]].tolist(), spacing.tobytes(), list(elements)
+        lines = self._lines.values.reshape(-1, 3)
+        codes, spacing, found, self.pending, n_lines = _follow(numbers, lines, self.pending)
+        elements = [(end, line, self._markups[place]) for end, line, place in found.tolist()]
+        return TaggedText(self.vocabulary, array("i", codes.tobytes()), bytearray(spacing)), elements, n_lines
 
     def _learn(self, lines: list[str]) -> None:
-        if not lines:
-            return
-        end = self.pieces.count + 1
-        if end > len(self._values):
-            self._values, self._kinds, self._spacings = (
-                np.resize(each, 2 * end) for each in (self._values, self._kinds, self._spacings)
-            )
-        new = slice(end - len(lines), end)
-        self._kinds[new], self._spacings[new], values = zip(
-            *(_parse(self.layout, line) for line in lines), strict=True
-        )
-        self._values[new] = np.fromiter(values, object, len(lines))
+        cells: list[int] = []
+        for line in lines:
+            kind, spacing, value = _parse(self.layout, line)
+            values: list[Any] = self.vocabulary.tokens if kind == _TOKEN else self._markups
+            cells += kind, spacing, len(values)
+            values.append(value)
+        self._lines.extend(cells)
+
+
+@njit(cache=True, nogil=True)
+def _follow(
+    numbers: NDArray[np.int32], lines: NDArray[np.int32], pending: int
+) -> tuple[NDArray[np.int32], NDArray[np.uint8], NDArray[np.int32], int, int]:
+    """From a block's pieces: its tokens' codes and spacing, its elements, the spacing left pending, and its lines."""
+    codes, spacing = np.empty(len(numbers), np.int32), np.empty(len(numbers), np.uint8)
+    elements = np.empty((len(numbers), 3), np.int32)
+    n, n_elements, n_lines, line = 0, 0, 0, 0
+    for number in numbers:
+        if number != LINE_END:
+            line = number + 1
+            continue
+        kind, own, place = lines[line, 0], lines[line, 1], lines[line, 2]
+        if kind == _TOKEN:
+            codes[n], spacing[n] = place, own if pending == SPACE else pending
+            n, pending = n + 1, SPACE
+        elif kind != _OTHER:
+            pending = own
+        if kind == _ARTICLE:
+            elements[n_elements] = n, n_lines, np.int64(place)
+            n_elements += 1
+        n_lines, line = n_lines + 1, 0
+    return codes[:n], spacing[:n], elements[:n_elements], pending, n_lines
 
 
 def _vertical_fields(enclosing: dict[str, dict[str, str]]) -> dict[str, str]:
@@ -277,11 +308,10 @@ def _parse(layout: _Layout, line: str) -> tuple[int, int, Token | list[_Markup] 
 
 def _token(layout: _Layout, cells: list[str]) -> tuple[int, int, Token]:
     form = (layout.form and _cell(cells, layout.form)) or cells[0]
-    token = Token(form, _cell(cells, layout.lemma), None, _cell(cells, layout.tag))
-    if (
-        token.lemma and "|" in token.lemma and token.tag and token.lemma.count("|") == token.tag.count("|")
-    ):  # della is di|il
-        parts = zip(token.lemma.split("|"), token.tag.split("|"), strict=True)
+    lemma, tag = _cell(cells, layout.lemma), _cell(cells, layout.tag)
+    token = Token(form, lemma, None, tag and sys.intern(tag))
+    if lemma and "|" in lemma and tag and lemma.count("|") == tag.count("|"):  # della is di|il
+        parts = zip(lemma.split("|"), tag.split("|"), strict=True)
         token = main_part([Token(form, lemma or None, None, tag) for lemma, tag in parts])
     if token.lemma and layout.is_lempos:
         token = token._replace(lemma=re.sub(r"(?<=.)-[a-z]$", "", token.lemma))
