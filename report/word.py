@@ -25,7 +25,7 @@ def explain(
     if comparison is not None or (trend is None and (comparisons or not trends)):
         record = find_comparison(session, comparison)
         word = find_word(session, typed, record)
-        parts = in_comparison(session, record, word) | _frames(gather("about_word", session, record, word))
+        parts = in_comparison(session, record, word) | _frames(gather("about_words", session, record, [word]))
     if trend is not None or not parts:
         return parts | _in_trend(session, typed, find_trend(session, trend))
     if len(trends) > 1:
@@ -36,8 +36,10 @@ def explain(
         return parts
 
 
-def _frames(sections: list[Section]) -> dict[str, pd.DataFrame]:
-    firsts = {each.part: next(iter(each.tables.values())) for each in sections if each.part and each.tables}
+def _frames(sections: list[tuple[str, Section]]) -> dict[str, pd.DataFrame]:
+    firsts = {
+        each.part: next(iter(each.tables.values())) for _, each in sections if each.part and each.tables
+    }
     return {part: pd.DataFrame(rows, columns=columns) for part, (columns, rows) in firsts.items()}
 
 
@@ -51,7 +53,7 @@ def _in_trend(session: Session, typed: str, trend: Trend) -> dict[str, pd.DataFr
     }
     names = ["course"] if trend.b else queries
     frames = {name: session.frame(queries[name], trend.name, word) for name in names}
-    return frames | _frames(gather("about_word_in_trend", session, trend, word))
+    return frames | _frames(gather("about_words_in_trend", session, trend, [word]))
 
 
 def followed_word(session: Session, typed: str, trend: Trend) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -96,6 +97,14 @@ class Session:
     def listing(self, query: str, *values: Any) -> Listing:
         rows = self.rows(query, *values)
         return Listing([column[0] for column in self.connection.description], rows)
+
+    def listings(self, query: str, *values: Any) -> defaultdict[Any, Listing]:
+        """The other columns' rows for each value of the first column. Any other value has no rows."""
+        (_, *columns), rows = self.listing(query, *values)
+        found: defaultdict[Any, Listing] = defaultdict(lambda: Listing(columns, []))
+        for row in rows:
+            found[row[0]].rows.append(row[1:])
+        return found
 
     def records(self, query: str, *values: Any) -> list[dict[str, Any]]:
         names, rows = self.listing(query, *values)

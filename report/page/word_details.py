@@ -7,7 +7,7 @@ from typing import Any
 from lexhouse.report import sentences
 from lexhouse.report.page import untested
 from lexhouse.report.sections import Section, gather
-from lexhouse.report.sections.trend_words import about_change
+from lexhouse.report.sections.trend_words import about_changes
 from lexhouse.warehouse.queries.words import any_lines
 from lexhouse.warehouse.records import Comparison
 from lexhouse.warehouse.results import Result
@@ -52,13 +52,14 @@ def read_details(
 ) -> list[Detail]:  # fmt: skip
     """Of `words`, as the comparison or trend spells them."""
     if isinstance(result, Comparison):
-        details, hook = _in_comparison(session, result, words), "about_word"
+        details, hook = _in_comparison(session, result, words), "about_words"
         _add_evidence(session, result, [details[word] for word in with_evidence])
     else:
         details = _in_trend(session, find_trend(session, result.name), words, with_sections)
-        hook = "about_word_in_trend"
+        hook = "about_words_in_trend"
+    for word, section in gather(hook, session, result, list(with_sections)):
+        details[word].sections.append(section)
     for word in with_sections:
-        details[word].sections = gather(hook, session, result, word)
         details[word].has_evidence = True
     return list(details.values())
 
@@ -66,14 +67,12 @@ def read_details(
 def _in_trend(
     session: Session, trend: Trend, words: Sequence[str], in_full: Collection[str]
 ) -> dict[str, Detail]:
-    """The sentence on a word takes a query of its own, so only those `in_full` get it."""
+    """Only the words `in_full` get a sentence."""
     query = "select distinct word from trajectories where trend = ? and word in (select unnest(?::varchar[]))"
     followed = set(session.column(query, trend.name, list(words)))
     details = {word: Detail(word, [], occurs=word in followed) for word in words}
-    for word in in_full:
-        details[word].said = (
-            about_change(session, trend, word) if word in followed else [untested.NOT_FOLLOWED]
-        )
+    for word, said in about_changes(session, trend, list(in_full)).items():
+        details[word].said = [said if word in followed else untested.NOT_FOLLOWED]
     return details
 
 

@@ -11,17 +11,17 @@ For a comparison:
 - `sections(session, comparison)`: its `Section`s on the page. With None, those of results that need no comparison.
 - `methods(session, comparison)`: its paragraphs of the page's methods, on the same terms.
 - `in_summary(session, comparison)`: the lines that it adds to what `compare` prints.
-- `about_word(session, comparison, word)`: its `Section`s about one word, for `explain` and the word's page.
+- `about_words(session, comparison, words)`: pairs of a word and a `Section` about it, for `explain` and its page.
 - `word_columns(session, comparison)`: the `WordColumn`s that it adds to the list of words.
 
 For a trend, which is a `warehouse.results.Result`. Its page lists its words by itself:
 
 - `trend_summary(session, trend)`: the sentences at the head of its page, the verdict first.
 - `trend_sections(session, trend)`, `trend_methods(session, trend)`: as for a comparison.
-- `about_word_in_trend(session, trend, word)`: its `Section`s on the page of a word, which may not have been tested.
+- `about_words_in_trend(session, trend, words)`: the same for a trend, which may not have tested the words.
 
-A word's page waits for the hooks about it, so they should take a few milliseconds. The report calls them for its
-leading words, and for those that a table of a section names.
+A word's page waits for the hooks about it, so they should take a few milliseconds. The report calls them with its
+leading words and those that a table of a section names, which are hundreds: read for all of them at once.
 
 On a page, `backticks` in a text mark code, every table and picture can be downloaded, and a long table is folded. Some
 columns are known by their headings:

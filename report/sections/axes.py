@@ -78,10 +78,11 @@ def sections(session: Session, comparison: Comparison | None) -> Iterator[Sectio
         yield _section(session, axis)
 
 
-def about_word(session: Session, comparison: Comparison, word: str) -> Iterator[Section]:
-    holding = "comparison = ? and axis in (select axis from positions where word = ?)"
-    for axis in _axes(session, holding, comparison.name, word):
-        yield _section(session, axis, word)
+def about_words(session: Session, comparison: Comparison, words: list[str]) -> Iterator[tuple[str, Section]]:
+    for axis in _axes(session, "comparison = ?", comparison.name):
+        query = "select distinct word from positions where axis = ? and word in (select unnest(?::varchar[]))"
+        for word in session.column(query, axis["axis"], words):
+            yield word, _section(session, axis, word)
 
 
 def methods(session: Session, comparison: Comparison | None) -> Iterator[str]:

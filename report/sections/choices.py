@@ -56,18 +56,24 @@ def _listing(rows: list[dict[str, Any]]) -> Listing:
     )  # fmt: skip
 
 
-def _lines(
+def _examples(
     session: Session, comparison: Comparison, rows: list[dict[str, Any]], each: int
-) -> dict[str, Listing]:
-    query = """select rank, upper(side) as side, article_id, position, left_context, keyword, right_context
-               from choice_lines(?) where rank in ? and example <= ? and is_one_story = ?
-               order by rank, example, side"""
-    ranks = [row["rank"] for row in rows]
-    tables = {
-        caption: session.listing(query, comparison.name, ranks, each, is_one_story)
-        for caption, is_one_story in (("In two versions of one story", True), ("In like contexts", False))
-    }
-    return {caption: table for caption, table in tables.items() if table.rows}
+) -> dict[bool, Listing]:
+    """So many pairs of lines for each of the choices, by whether they are from one story."""
+    query = """select is_one_story, rank, upper(side) as side, article_id, position,
+                      left_context, keyword, right_context
+               from choice_lines(?) where rank in ? and example <= ? order by rank, example, side"""
+    return session.listings(query, comparison.name, sorted({row["rank"] for row in rows}), each)
+
+
+def _lines(examples: dict[bool, Listing], rows: list[dict[str, Any]]) -> dict[str, Listing]:
+    """Those of the examples that show these choices, by caption."""
+    ranks, tables = {row["rank"] for row in rows}, {}
+    for caption, is_one_story in (("In two versions of one story", True), ("In like contexts", False)):
+        columns, lines = examples[is_one_story]
+        if shown := [line for line in lines if line[0] in ranks]:
+            tables[caption] = Listing(columns, shown)
+    return tables
 
 
 def _tested(session: Session, comparison: Comparison) -> int:
@@ -102,7 +108,7 @@ def _section(session: Session, comparison: Comparison) -> Section:
     if rows:
         section.texts += [f"A is {comparison.a}, and B is {comparison.b}. {SHARES}", CAVEAT]
         section.pictures = [Picture("choices", {"comparison": comparison.name})]
-        section.tables = {"Choices": _listing(rows)} | _lines(session, comparison, rows, 1)
+        section.tables = {"Choices": _listing(rows)} | _lines(_examples(session, comparison, rows, 1), rows)
     return section
 
 
@@ -133,16 +139,20 @@ def _by_word(session: Session, comparison: Comparison) -> dict[str, list[dict[st
     return found
 
 
-def about_word(session: Session, comparison: Comparison, word: str) -> Iterator[Section]:
-    if rows := _by_word(session, comparison).get(word):
+def about_words(session: Session, comparison: Comparison, words: list[str]) -> Iterator[tuple[str, Section]]:
+    by_word = _by_word(session, comparison)
+    if not (found := {word: by_word[word] for word in words if word in by_word}):
+        return
+    examples = _examples(session, comparison, [row for rows in found.values() for row in rows], 3)
+    for word, rows in found.items():
         texts = [f"It is part of a choice. {SHARES}"] + [
             f"In {counted(row['stories'], 'aligned story', 'aligned stories')} A has only “{row['expression_a']}” "
             f"and B only “{row['expression_b']}”; in {row['stories_against']:,} it is the other way round."
             for row in rows
             if row["stories"]
         ]
-        tables = {"Choices": _listing(rows)} | _lines(session, comparison, rows, 3)
-        yield Section("Choices", texts, tables=tables, part="choices")
+        tables = {"Choices": _listing(rows)} | _lines(examples, rows)
+        yield word, Section("Choices", texts, tables=tables, part="choices")
 
 
 def word_columns(session: Session, comparison: Comparison) -> Iterator[WordColumn]:

@@ -117,14 +117,18 @@ def sections(session: Session, comparison: Comparison | None) -> Iterator[Sectio
         yield Section("Senses", [*_tally(rows), VERDICTS], pictures, tables, result.is_stale)
 
 
-def about_word(session: Session, comparison: Comparison, word: str) -> Iterator[Section]:
-    for row in _meanings(session, comparison.name, [word]):
+def about_words(session: Session, comparison: Comparison, words: list[str]) -> Iterator[tuple[str, Section]]:
+    for row in _meanings(session, comparison.name, words):
+        word = row["word"]
         tables = {
             "Senses, with 95% intervals": _shares(session, comparison.name, [word]),
             "Typical lines of each sense": _lines(session, comparison.name, word),
         }
-        yield Section(
-            "Senses", _about_meaning(row), tables=tables, is_stale=comparison.is_stale, part="senses"
+        yield (
+            word,
+            Section(
+                "Senses", _about_meaning(row), tables=tables, is_stale=comparison.is_stale, part="senses"
+            ),
         )
 
 
@@ -194,17 +198,18 @@ def _over_time(session: Session, name: str, word: str) -> Listing:
     return Listing(columns, cells)
 
 
-def about_word_in_trend(session: Session, trend: Result, word: str) -> Iterator[Section]:
-    query = 'select sense, label as "near it", uses from senses where trend = ? and word = ? order by sense'
-    if not (senses := session.listing(query, trend.name, word)).rows:
-        return
-    section = Section("Senses", ["One sense was found."], tables={"Senses": senses}, part="senses")
-    if len(senses.rows) > 1:
-        section.texts = [f"{len(senses.rows)} senses were found. {UNTESTED}"]
-        section.pictures = [Picture("senses-over-time", {"trend": trend.name, "words": [word]})]
-        section.tables["Their shares, with 95% intervals"] = _over_time(session, trend.name, word)
-    section.tables["Typical lines of each sense"] = _lines(session, trend.name, word)
-    yield section
+def about_words_in_trend(session: Session, trend: Result, words: list[str]) -> Iterator[tuple[str, Section]]:
+    query = 'select word, sense, label as "near it", uses from senses where trend = ? order by sense'
+    found = session.listings(query, trend.name)
+    for word in filter(found.__contains__, words):
+        senses = found[word]
+        section = Section("Senses", ["One sense was found."], tables={"Senses": senses}, part="senses")
+        if len(senses.rows) > 1:
+            section.texts = [f"{len(senses.rows)} senses were found. {UNTESTED}"]
+            section.pictures = [Picture("senses-over-time", {"trend": trend.name, "words": [word]})]
+            section.tables["Their shares, with 95% intervals"] = _over_time(session, trend.name, word)
+        section.tables["Typical lines of each sense"] = _lines(session, trend.name, word)
+        yield word, section
 
 
 def trend_sections(session: Session, trend: Result) -> Iterator[Section]:
@@ -232,14 +237,14 @@ def _printed(session: Session, rows: DataFrame) -> list[str]:
     name, words = rows.attrs["name"], list(dict.fromkeys(rows["word"]))
     if COMPARISON.name not in rows:
         trend = find_trend(session, name)
-        own = ((word, each) for word in words for each in about_word_in_trend(session, trend, word))
+        own = about_words_in_trend(session, trend, words)
         return [
             line for word, section in own for line in (f"{word}, in {name}", *section_lines(section), "")
         ][:-1]
     comparison, found = find_comparison(session, name), _meanings(session, name, words)
     lines = [f"Senses in {comparison.a} (A) and {comparison.b} (B)", ""]
     if len(words) == 1:
-        return lines + section_lines(next(about_word(session, comparison, words[0])))
+        return lines + section_lines(next(about_words(session, comparison, words))[1])
     lines += layout(*_overview(found))
     if several := _with_senses(found):
         lines += ["", *layout(*_shares(session, name, several))]

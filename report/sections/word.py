@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from lexhouse.report import sentences
 from lexhouse.report.columns import cell, layout, paragraphs, section_lines
 from lexhouse.report.sections import gather
-from lexhouse.report.sections.trend_words import about_change
+from lexhouse.report.sections.trend_words import about_changes
 from lexhouse.report.sections.trends import followed
 from lexhouse.runtime.messages import q_text
 from lexhouse.warehouse.records import find_comparison
@@ -25,8 +25,8 @@ def explanation(session: Session, parts: dict[str, DataFrame]) -> list[str]:
     name, word = parts["course"].loc[0, ["trend", "word"]]
     trend = find_trend(session, name)
     lines = [f"{word}, over time in {followed(trend)}", ""]
-    lines += paragraphs(*about_change(session, trend, word))
-    for section in gather("about_word_in_trend", session, trend, word):
+    lines += paragraphs(about_changes(session, trend, [word])[word])
+    for _, section in gather("about_words_in_trend", session, trend, [word]):
         lines += section_lines(section)
     return before + lines
 
@@ -66,7 +66,7 @@ def _in_comparison(session: Session, parts: dict[str, DataFrame]) -> list[str]:
         lines += paragraphs(
             *(f"{side.upper()} [{cell(story[f'title_{side}'])}] {story[f'line_{side}']}" for side in "ab"), ""
         )
-    for section in gather("about_word", session, comparison, word["word"]):
+    for _, section in gather("about_words", session, comparison, [word["word"]]):
         lines += ["", *section_lines(section)]
     return lines
 
