@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import wraps
 from inspect import signature
 from pathlib import Path
+from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
 from lexhouse.errors import LexhouseError, unknown
@@ -23,12 +25,23 @@ if TYPE_CHECKING:
 
 File = str | os.PathLike[str]
 Names = str | Sequence[str]  # an option that may repeat
+# The lines of "Args:" that $SKIP_GRAM stands for in a verb's docstring.
+_SKIP_GRAM = """\
+min_count: Fewest occurrences for a word to get a vector.
+window: Context words on each side.
+dimensions: Length of the vectors.
+epochs: Skip-gram's passes over the text.
+negatives: Skip-gram's negative samples.
+sample: Skip-gram's subsampling threshold; 0 keeps every token.
+rate: Skip-gram's first learning rate.
+engine: Our skip-gram kernel, or the paper's reference."""
 
 
 class Verbs:
     def __init_subclass__(cls) -> None:
         for name, verb in list(vars(cls).items()):
             if not name.startswith("_"):
+                verb.__doc__ = _with_shared_options(verb.__doc__ or "")
                 setattr(cls, name, _naming_unknown_options(verb))
 
     def __init__(
@@ -82,6 +95,10 @@ class Verbs:
         frame = self._frame(query, name, *values)
         frame.attrs["name"] = name
         return frame
+
+
+def _with_shared_options(docstring: str) -> str:
+    return re.sub(r"( +)\$SKIP_GRAM", lambda line: indent(_SKIP_GRAM, line[1]), docstring)
 
 
 def _naming_unknown_options(verb: Callable[..., Any]) -> Callable[..., Any]:

@@ -61,14 +61,7 @@ class ComparingVerbs(Verbs):
             threshold: Lowest tf-idf cosine for a pair, if not as in an earlier `align`.
             shift: Whether to compute the paper's shift, which takes most of the time.
             measure: Also procrustes, local, rsa, overlap or all; repeatable.
-            min_count: Fewest occurrences for a word to get a vector.
-            window: Context words on each side.
-            dimensions: Length of the vectors.
-            epochs: Skip-gram's passes over the text.
-            negatives: Skip-gram's negative samples.
-            sample: Skip-gram's subsampling threshold; 0 keeps every token.
-            rate: Skip-gram's first learning rate.
-            engine: Our skip-gram kernel, or the paper's reference.
+            $SKIP_GRAM
             update_epochs: Skip-gram's passes over B.
             seed: Seed of the random numbers.
             scheduler: Run the jobs on the Dask scheduler at this address.

@@ -39,14 +39,7 @@ class SpaceVerbs(Verbs):
             unit: Count forms or lemmas.
             keep_case: Keep Stato apart from stato.
             open_class: Drop function words and punctuation.
-            min_count: Fewest occurrences for a word to get a vector.
-            window: Context words on each side.
-            dimensions: Length of the vectors.
-            epochs: Skip-gram's passes over the text.
-            negatives: Skip-gram's negative samples.
-            sample: Skip-gram's subsampling threshold; 0 keeps every token.
-            rate: Skip-gram's first learning rate.
-            engine: Our skip-gram kernel, or the paper's reference.
+            $SKIP_GRAM
             weights: Whether nearer words weigh more.
             columns: Context columns to keep.
             smoothing: Power of the context counts.
