@@ -41,13 +41,17 @@ select comparison, side, row_number() over (partition by comparison, side order 
 from sides where n > 0
 qualify rank <= 100;
 
+-- An aggregate: the first four collocates among the rows that are `wanted`, with commas between.
+create macro leading_collocates(collocate, place, wanted) as
+string_agg(collocate, ', ' order by place) filter (wanted and place <= 4);
+
 --: One row per difference with q under $MAX_Q, with each side's collocates.
 create view findings as
 with lists as (
     select comparison, word,
-           string_agg(collocate, ', ' order by rank) filter (side = 'a') as collocates_a,
-           string_agg(collocate, ', ' order by rank) filter (side = 'b') as collocates_b
-    from distinctive_collocates where rank <= 4 group by all
+           leading_collocates(collocate, rank, side = 'a') as collocates_a,
+           leading_collocates(collocate, rank, side = 'b') as collocates_b
+    from distinctive_collocates group by comparison, word
 )
 select d.*, collocates_a, collocates_b
 from differences d left join lists using (comparison, word)

@@ -4,9 +4,9 @@
 create view changed_words as
 with lists as (
     select trend, word,
-           string_agg(collocate, ', ' order by rank) filter (stage = 'before') as collocates_before,
-           string_agg(collocate, ', ' order by rank) filter (stage = 'after') as collocates_after
-    from change_collocates where rank <= 4 group by all
+           leading_collocates(collocate, rank, stage = 'before') as collocates_before,
+           leading_collocates(collocate, rank, stage = 'after') as collocates_after
+    from change_collocates group by trend, word
 )
 select c.*, collocates_before, collocates_after
 from changes c left join lists using (trend, word)
