@@ -6,6 +6,7 @@ It changes how they behave in the whole process, so only the command line asks f
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from threading import get_ident
@@ -16,6 +17,7 @@ from typing import Any
 def spare_needless_imports() -> None:
     """Arrange it for each of the libraries that is yet to be imported."""
     actions = {
+        "numpy": _put_off_numpy_tools,
         "numba": _load_kernels_without_compiler,
         "pyarrow": _hide_pandas_from_arrow,
         "pandas": _show_pandas_to_arrow,
@@ -50,6 +52,20 @@ class _AfterImport:
 
             loader.exec_module = execute_and_act
         return spec
+
+
+def _put_off_numpy_tools() -> None:
+    """scipy reads every attribute of numpy, which imports the Fortran wrapper and the test tools: 0.05 s."""
+    numpy = vars(sys.modules["numpy"])
+    for name in ("f2py", "testing"):
+        numpy.setdefault(name, _OnDemand(f"numpy.{name}"))
+
+
+class _OnDemand(ModuleType):
+    """Stands for the module of its name, which is imported once something in it is asked for."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(import_module(self.__name__), name)
 
 
 def _load_kernels_without_compiler() -> None:

@@ -30,6 +30,14 @@ def test_a_kernel_is_compiled_once_and_then_loaded_without_the_compiler(tmp_path
     assert printed(code) == ["[0 1] False"]
 
 
+def test_numpy_s_test_tools_are_imported_only_when_they_are_used():
+    assert printed("""
+import numpy as np
+from numpy import *
+print('numpy.testing' in sys.modules, np.testing.assert_equal(1, 1), 'numpy.testing' in sys.modules)
+""") == ["False None True"]
+
+
 @pytest.mark.parametrize("need", ["import pandas", "pa.table({'n': [1]}).to_pandas()"])
 def test_arrow_leaves_pandas_alone_until_it_is_needed_and_then_knows_it(need):
     assert printed(f"""
