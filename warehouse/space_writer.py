@@ -15,6 +15,7 @@ from lexhouse.warehouse.session import Session
 from lexhouse.warehouse.spaces import Space
 
 CELLS_AT_ONCE = 16_000_000
+CELLS_IN_BULK = 1_000_000  # from which writing them to the log first costs more than a checkpoint
 
 
 def store_space(session: Session, run: Run, space: Space, *, vectors: bool = True) -> Result:
@@ -35,7 +36,7 @@ def store_space(session: Session, run: Run, space: Space, *, vectors: bool = Tru
 
 def add_vectors(session: Session, result: Result, space: Space) -> None:
     norms = row_lengths(space.vectors)
-    if space.vectors.size > CELLS_AT_ONCE // 4:
+    if space.vectors.size > CELLS_IN_BULK:
         session.expect_bulk()
     for rows, columns in as_lists(space.vectors):
         columns |= {"word": space.words[rows], "n": space.counts[rows], "norm": norms[rows]}
