@@ -142,7 +142,8 @@ def _run(verb: Verb, parsed: dict[str, Any]) -> None:
     if verb.name == "load" and ON_WINDOWS:
         given["paths"] = [path for each in given.get("paths", ()) for path in _matching(each)]
     warehouse = Warehouse(path, threads=threads, memory=memory)
-    with as_listings() if printing.get("format", "table") == "table" else nullcontext():
+    is_only_printed = FORMAT in parameters_of(verb) and printing in ({}, {"format": "table"})
+    with as_listings() if is_only_printed else nullcontext():
         result = getattr(warehouse, verb.name)(*given.pop(verb.rest or "", ()), **given)
     from lexhouse.report.terminal import print_result
 

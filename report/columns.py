@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import sys
 import textwrap
 from collections.abc import Collection, Iterable, Sequence
-from datetime import datetime, time
+from datetime import date, datetime, time
 from decimal import Decimal
 from functools import cache, partial
+from types import NoneType
 from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len, set_cell_size
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 
     from lexhouse.report.sections import Section
     from lexhouse.warehouse.session import Session
+
+_ASCII = re.compile(r"[\x00-\x7f]+")
 
 
 def say(*lines: str) -> None:
@@ -87,12 +91,11 @@ def layout(
 ) -> list[str]:
     """Aligned lines. Numbers go to the right, and on a narrow screen the widest text is cut."""
     columns = list(zip(*rows, strict=True)) or [() for _ in header]
-    is_number = [any(type(value) in (int, float, Decimal) for value in column) for column in columns]
-    texts = [
-        [cell(name), *map(_q_cell if is_q(name) else cell, column)]
-        for name, column in zip(header, columns, strict=True)
-    ]
-    widths = [min(max(map(_width, set(column))), 2000) for column in texts]
+    types = [set(map(type, column)) for column in columns]
+    is_number = [not own.isdisjoint((int, float, Decimal)) for own in types]
+    texts = list(map(_texts, header, columns, types))
+    text_widths = list(map(_widths, texts))
+    widths = [min(max(own.values()), 2000) for own in text_widths]
     room = screen_width()
     # A line's contexts are what it is read for, so they may stay four times as wide as other text.
     shares = [4 if name.endswith("_context") else 2 if name == "keyword" else 1 for name in header]
@@ -102,19 +105,33 @@ def layout(
             break
         widths[max(can_shrink, key=lambda at: widths[at] / shares[at])] -= 1
     fitted = [
-        map(cache(partial(_fit, width, number or name in to_right, bool(room))), column)
-        for name, column, width, number in zip(header, texts, widths, is_number, strict=True)
+        map(cache(partial(_fit, width, own, number or name in to_right, bool(room))), column)
+        for name, column, width, own, number in zip(
+            header, texts, widths, text_widths, is_number, strict=True
+        )
     ]
     lines = ["  ".join(row).rstrip() for row in zip(*fitted, strict=True)]
     return [*lines[:1], "  ".join("─" * width for width in widths), *lines[1:]]
 
 
-def _width(text: str) -> int:
-    return len(text) if text.isascii() else cell_len(text)
+def _texts(heading: str, values: Sequence[Any], types: set[type]) -> list[str]:
+    """The heading and each value as text. Of these types, equal values read alike, and many repeat."""
+    write = _q_cell if is_q(heading) else cell
+    return [cell(heading), *map(cache(write) if types <= {str, int, date, NoneType} else write, values)]
 
 
-def _fit(width: int, to_right: bool, may_cut: bool, text: str) -> str:
-    spare = width - _width(text)
+def _widths(texts: list[str]) -> dict[str, int]:
+    """The cells that each text takes. Measuring is slow, and needless where every character takes one."""
+    beyond_ascii = set(_ASCII.sub("", "".join(text for text in texts if not text.isascii())))
+    odd = {character for character in beyond_ascii if cell_len(character) != 1}
+    return {
+        text: len(text) if not odd or text.isascii() or odd.isdisjoint(text) else cell_len(text)
+        for text in texts
+    }
+
+
+def _fit(width: int, text_widths: dict[str, int], to_right: bool, may_cut: bool, text: str) -> str:
+    spare = width - text_widths[text]
     if spare >= 0 or not may_cut:
         return " " * spare + text if to_right else text + " " * spare
     return (

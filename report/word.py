@@ -1,9 +1,9 @@
 """`explain`: the frames of all that has been computed for one word."""
 
-import pandas as pd
+from typing import Any
 
 from lexhouse.errors import LexhouseError, unknown
-from lexhouse.report.sections import Section, gather
+from lexhouse.report.sections import gather
 from lexhouse.runtime.messages import note
 from lexhouse.schema.parts.comparisons import COMPARISON
 from lexhouse.schema.parts.time import TREND
@@ -11,21 +11,21 @@ from lexhouse.settings import MIN_ARTICLES
 from lexhouse.warehouse import results
 from lexhouse.warehouse.queries.words import in_comparison
 from lexhouse.warehouse.records import find_comparison
-from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.session import Session, wants_listings
 from lexhouse.warehouse.spelling import find_word, spellings
 from lexhouse.warehouse.trends import Trend, find_trend
 
+Parts = dict[str, Any]  # data frames by name, or under `as_listings` listings
 
-def explain(
-    session: Session, typed: str, comparison: str | None, trend: str | None
-) -> dict[str, pd.DataFrame]:
+
+def explain(session: Session, typed: str, comparison: str | None, trend: str | None) -> Parts:
     """Of what is named. Otherwise of the only comparison, and of the only trend if it has the word."""
     comparisons, trends = (results.live(session, "kind = ?", kind.name) for kind in (COMPARISON, TREND))
-    parts: dict[str, pd.DataFrame] = {}
+    parts: Parts = {}
     if comparison is not None or (trend is None and (comparisons or not trends)):
         record = find_comparison(session, comparison)
         word = find_word(session, typed, record)
-        parts = in_comparison(session, record, word) | _frames(gather("about_words", session, record, [word]))
+        parts = in_comparison(session, record, word) | _frames("about_words", session, record, word)
     if trend is not None or not parts:
         return parts | _in_trend(session, typed, find_trend(session, trend))
     if len(trends) > 1:
@@ -36,14 +36,20 @@ def explain(
         return parts
 
 
-def _frames(sections: list[tuple[str, Section]]) -> dict[str, pd.DataFrame]:
+def _frames(hook: str, session: Session, result: results.Result, word: str) -> Parts:
+    """The first table of each section that is a part. What prints the word has the whole sections instead."""
+    if wants_listings():
+        return {}
+    import pandas as pd
+
+    sections = gather(hook, session, result, [word])
     firsts = {
         each.part: next(iter(each.tables.values())) for _, each in sections if each.part and each.tables
     }
     return {part: pd.DataFrame(rows, columns=columns) for part, (columns, rows) in firsts.items()}
 
 
-def _in_trend(session: Session, typed: str, trend: Trend) -> dict[str, pd.DataFrame]:
+def _in_trend(session: Session, typed: str, trend: Trend) -> Parts:
     word, one = followed_word(session, typed, trend), "where trend = $1 and word = $2"
     queries = {
         "change": f"from changes {one}",
@@ -52,8 +58,8 @@ def _in_trend(session: Session, typed: str, trend: Trend) -> dict[str, pd.DataFr
         "change_lines": "from change_lines($1, [$2])",
     }
     names = ["course"] if trend.b else queries
-    frames = {name: session.frame(queries[name], trend.name, word) for name in names}
-    return frames | _frames(gather("about_words_in_trend", session, trend, [word]))
+    frames = {name: session.part(queries[name], trend.name, word) for name in names}
+    return frames | _frames("about_words_in_trend", session, trend, word)
 
 
 def followed_word(session: Session, typed: str, trend: Trend) -> str:

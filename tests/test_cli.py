@@ -47,9 +47,8 @@ def imported_by(*arguments):
 def test_help_and_queries_import_nothing_heavy(compared):
     heavy = {"numba", "scipy", "sklearn", "gensim", "matplotlib", "sqlalchemy", "simplemma", "dateparser"}
     assert not imported_by("compare", "--help") & (heavy | {"duckdb", "numpy", "pandas", "pyarrow"})
-    for query in (["kwic", "bank"], ["sql", "from frequencies"]):
+    for query in (["kwic", "bank"], ["sql", "from frequencies"], ["explain", "bank"]):
         assert not imported_by(*query) & (heavy | {"numpy", "pandas", "pyarrow"})
-    assert not imported_by("explain", "bank") & heavy
 
 
 def test_the_generated_docs_are_up_to_date():

@@ -35,12 +35,23 @@ class Listing(NamedTuple):
 
 @contextmanager
 def as_listings() -> Iterator[None]:
-    """For rows that will only be printed: inside, `Session.result` may give a `Listing` for an Arrow table."""
+    """For rows that will only be printed: inside, `Session.result` and `Session.part` may give a `Listing`."""
     token = _wants_listings.set(True)
     try:
         yield
     finally:
         _wants_listings.reset(token)
+
+
+def wants_listings() -> bool:
+    return _wants_listings.get()
+
+
+def records_of(rows: pd.DataFrame | Listing) -> list[dict[str, Any]]:
+    """Each row by its columns' names, with None for what is missing."""
+    if isinstance(rows, Listing):
+        return [dict(zip(rows.columns, row, strict=True)) for row in rows.rows]
+    return list(rows.astype(object).where(rows.notna(), None).to_dict("records"))
 
 
 def quoted(name: str) -> str:
@@ -107,8 +118,7 @@ class Session:
         return found
 
     def records(self, query: str, *values: Any) -> list[dict[str, Any]]:
-        names, rows = self.listing(query, *values)
-        return [dict(zip(names, row, strict=True)) for row in rows]
+        return records_of(self.listing(query, *values))
 
     def column(self, query: str, *values: Any) -> list[Any]:
         return [row[0] for row in self.rows(query, *values)]
@@ -126,6 +136,10 @@ class Session:
                 frame.isetitem(at, frame.iloc[:, at].astype("Int64").array)
         return frame
 
+    def part(self, query: str, *values: Any) -> pd.DataFrame | Listing:
+        """A data frame, or under `as_listings` a listing."""
+        return self.listing(query, *values) if wants_listings() else self.frame(query, *values)
+
     def arrow(self, query: str, *values: Any) -> pa.Table:
         return self._table(self._relation(query, values))
 
@@ -142,7 +156,7 @@ class Session:
         if not arrow:
             return self.frame(query, *values)
         relation = self._relation(query, values)
-        if _wants_listings.get() and relation is not None:
+        if wants_listings() and relation is not None:
             types = [kind.id for kind in relation.types]
             if _PLAIN.issuperset(types):
                 rows = self._call(relation.fetchall)

@@ -11,7 +11,7 @@ from lexhouse.report.sections import Picture, Reference, Section, WordColumn
 from lexhouse.runtime.messages import counted
 from lexhouse.settings import MAX_Q, MIN_ARTICLES, MIN_GROUPS
 from lexhouse.warehouse.records import Comparison, find_comparison
-from lexhouse.warehouse.session import Listing, Session
+from lexhouse.warehouse.session import Listing, Session, records_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -166,7 +166,7 @@ def word_columns(session: Session, comparison: Comparison) -> Iterator[WordColum
 def _printed(session: Session, frame: DataFrame) -> list[str]:
     if "expression" not in frame:
         return section_lines(_section(session, find_comparison(session, frame.attrs["name"])))
-    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    rows = records_of(frame)
     shown = [name for name in frame if name not in ("low", "high", "p")]
     for row in rows:
         row["share"] = _percent(row["share"], row["low"], row["high"])

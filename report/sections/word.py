@@ -11,19 +11,19 @@ from lexhouse.report.sections.trend_words import about_changes
 from lexhouse.report.sections.trends import followed
 from lexhouse.runtime.messages import q_text
 from lexhouse.warehouse.records import find_comparison
-from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.session import Listing, Session, records_of
 from lexhouse.warehouse.trends import find_trend
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def explanation(session: Session, parts: dict[str, DataFrame]) -> list[str]:
+def explanation(session: Session, parts: dict[str, DataFrame | Listing]) -> list[str]:
     if "course" not in parts:
         return _in_comparison(session, parts)
     before = [*_in_comparison(session, parts), ""] if "overview" in parts else []
-    name, word = parts["course"].loc[0, ["trend", "word"]]
-    trend = find_trend(session, name)
+    first, *_ = records_of(parts["course"])
+    trend, word = find_trend(session, first["trend"]), first["word"]
     lines = [f"{word}, over time in {followed(trend)}", ""]
     lines += paragraphs(about_changes(session, trend, [word])[word])
     for _, section in gather("about_words_in_trend", session, trend, [word]):
@@ -31,10 +31,9 @@ def explanation(session: Session, parts: dict[str, DataFrame]) -> list[str]:
     return before + lines
 
 
-def _in_comparison(session: Session, parts: dict[str, DataFrame]) -> list[str]:
+def _in_comparison(session: Session, parts: dict[str, DataFrame | Listing]) -> list[str]:
     overview, collocates, neighbors, examples, stories = (
-        frame.astype(object).where(frame.notna(), None).to_dict("records")
-        for frame in [parts[name] for name in ("overview", "collocates", "neighbors", "lines", "stories")]
+        records_of(parts[name]) for name in ("overview", "collocates", "neighbors", "lines", "stories")
     )
     word = overview[0]
     comparison = find_comparison(session, word["comparison"])

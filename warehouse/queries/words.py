@@ -6,44 +6,44 @@ from typing import TYPE_CHECKING
 
 from lexhouse.warehouse.records import Comparison
 from lexhouse.warehouse.results import Result
-from lexhouse.warehouse.session import Session
+from lexhouse.warehouse.session import Listing, Session, records_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def in_comparison(session: Session, comparison: Comparison, word: str) -> dict[str, pd.DataFrame]:
+def in_comparison(session: Session, comparison: Comparison, word: str) -> dict[str, pd.DataFrame | Listing]:
     """overview, collocates, neighbors, lines and stories."""
     name = comparison.name
     one = "where comparison = $1 and word = $2"
     tables = {
-        "overview": session.frame(
+        "overview": session.part(
             f"""select k.*, d.* exclude (comparison, word), s.status, s.shift, s.gap, s.is_hotspot
                 from keyness k left join differences d using (comparison, word)
                 left join shifts s using (comparison, word) {one}""",
             name,
             word,
         ),
-        "collocates": session.frame(
+        "collocates": session.part(
             f"select * exclude (comparison, word) from distinctive_collocates {one} order by side, rank",
             name,
             word,
         ),
         "neighbors": _neighbors(session, comparison, word),
-        "lines": session.frame("select * exclude (word) from typical_lines($1, [$2])", name, word),
-        "stories": session.frame("from aligned_lines($1, $2, 3)", name, word),
+        "lines": session.part("select * exclude (word) from typical_lines($1, [$2])", name, word),
+        "stories": session.part("from aligned_lines($1, $2, 3)", name, word),
     }
-    if tables["lines"].empty:  # too rare to be tested, so any lines will do
-        tables["lines"] = session.frame(*any_lines(comparison, word))
+    if not records_of(tables["lines"]):  # too rare to be tested, so any lines will do
+        tables["lines"] = session.part(*any_lines(comparison, word))
     return tables
 
 
-def _neighbors(session: Session, comparison: Comparison, word: str) -> pd.DataFrame:
+def _neighbors(session: Session, comparison: Comparison, word: str) -> pd.DataFrame | Listing:
     if comparison.space_before is None:
-        return session.frame(
+        return session.part(
             "select '' as stage, 0::bigint as rank, '' as word, 0::double as similarity limit 0"
         )
-    return session.frame(
+    return session.part(
         """select stage, row_number() over (partition by stage order by similarity desc, word) as rank, word, similarity
            from (select 'before' as stage, * from neighbors($1, $3, 5)
                  union all select 'after', * from neighbors($2, $3, 5))
