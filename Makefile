@@ -6,7 +6,8 @@ BIN := $(VENV)/bin
 
 demo: $(VENV)/.run
 	$(BIN)/lexhouse demo -w demo.duckdb
-	@echo "To go on from here: . $(BIN)/activate; export LEXHOUSE_WAREHOUSE=demo.duckdb"
+	@echo "To go on from here:"
+	@echo "  . $(BIN)/activate; export LEXHOUSE_WAREHOUSE=demo.duckdb"
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n 2
@@ -21,14 +22,14 @@ lint: $(VENV)/.dev
 	status=$$?; rm -r "$$links"; exit $$status
 
 $(BIN)/pip:
-	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lexhouse needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lexhouse needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.run: pyproject.toml | $(BIN)/pip
-	@echo "Installing, which takes about a minute."
+	@echo "Installing. With the first run, which compiles, this takes a few minutes."
 	$(BIN)/pip install -q -e .
-	touch $@
+	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q -e ".[dev]"
-	touch $@ $(VENV)/.run
+	@touch $@ $(VENV)/.run
