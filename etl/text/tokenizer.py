@@ -53,6 +53,8 @@ _HAS_LETTER = regex.compile(r"[\p{L}\p{N}]")
 def _pattern(lang: str) -> regex.Pattern[str]:
     joiner = _JOINERS.get(lang, "[-‐‑'’&_]")
     kinds = [
+        # The last kind would find these signs too, but only after all the others had been tried.
+        r"""(?:[,;:!?()"“”—]|\.(?!\.))(?![^ -~“”’])""",
         r"(?:https?://|www\.|pic\.twitter\.com/)\S*[\w/]|\w[\w.+-]{0,63}@\w[\w-]*(?:\.\w+)+|[@#]\p{L}\w*",
         _OWN.get(lang),
         rf"(?:{_ABBREVIATIONS[lang]})\." if lang in _ABBREVIATIONS else None,
