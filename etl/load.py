@@ -1,5 +1,7 @@
 """Loading files, in one transaction, and what to tell the user about them."""
 
+from __future__ import annotations
+
 import json
 import time
 from collections import Counter, defaultdict
@@ -9,9 +11,7 @@ from dataclasses import asdict
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeAlias
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lexhouse.errors import LexhouseError
 from lexhouse.etl import marks, sources
@@ -34,7 +34,10 @@ from lexhouse.warehouse.removal import delete_articles
 from lexhouse.warehouse.runs import next_id, record
 from lexhouse.warehouse.session import Session
 
-Input: TypeAlias = str | Path | pd.DataFrame
+if TYPE_CHECKING:
+    import pandas as pd
+
+Input: TypeAlias = "str | Path | pd.DataFrame"
 PREVIEW_ARTICLES, PREVIEW_FILES = 3, 10
 OUTCOMES = ["added", "already_there", "replaced", "empty", "undated", "rejected"]
 _SPECIAL_CASES = {
@@ -49,18 +52,18 @@ _SPECIAL_CASES = {
 
 def inputs_of(given: Sequence[Any]) -> list[Input]:
     """Paths and data frames, out of those and lists of them."""
-    found = [one for each in given for one in ([each] if isinstance(each, pd.DataFrame) else listed(each))]
-    return [each if isinstance(each, pd.DataFrame) else Path(each) for each in found]
+    found = [one for each in given for one in ([each] if frames.is_frame(each) else listed(each))]
+    return [each if frames.is_frame(each) else Path(each) for each in found]
 
 
-def load(database: Database, paths: Sequence[Input], options: Loading) -> pd.DataFrame:
+def load(database: Database, paths: Sequence[Input], options: Loading) -> list[dict[str, object]]:
     """One row per file, or per folder of documents, with what became of its articles."""
     started = time.time()
     with _nothing_loaded():
         groups = _groups(paths, options)
         tagger = Tagger(options.tagger) if options.tagger else None
         settings = {"files": [readers[0].label for readers in groups]} | asdict(options)
-        settings["paths"] = [frames.NAME if isinstance(each, pd.DataFrame) else str(each) for each in paths]
+        settings["paths"] = [frames.NAME if frames.is_frame(each) else str(each) for each in paths]
         database.create()
         with database.write() as session:
             session.expect_bulk()
@@ -69,11 +72,13 @@ def load(database: Database, paths: Sequence[Input], options: Loading) -> pd.Dat
                 with progress("Loading", sum(each.file.size for each in chain(*groups))) as advance:
                     summary = [loader.read(readers, advance) for readers in groups]
                 loader.finish(settings, started)
-    return pd.DataFrame(summary)
+    return summary
 
 
 def preview(paths: Sequence[Input], options: Loading) -> pd.DataFrame:
     """The first articles of the first files, as `load` would store them. It opens no warehouse."""
+    import pandas as pd
+
     shown = []
     for readers in _groups(paths, options)[:PREVIEW_FILES]:
         articles = chain.from_iterable(each.articles(partial(_stop_at, each)) for each in readers)

@@ -1,5 +1,7 @@
 """Source names: taking them from files' names, pointing out those that may be one source, and merging them."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 import re
@@ -7,8 +9,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from pathlib import Path
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from lexhouse.errors import LexhouseError, unknown
 from lexhouse.etl import marks
@@ -16,6 +17,9 @@ from lexhouse.runtime.messages import counted, note
 from lexhouse.warehouse import subcorpora
 from lexhouse.warehouse.runs import record
 from lexhouse.warehouse.session import Session
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SHOWN = 8
 

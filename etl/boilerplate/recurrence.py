@@ -4,19 +4,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numba import njit
 from numpy.typing import NDArray
 
 from lexhouse.etl.boilerplate.layout import STARTS_LOWER, WORD, Flags, Ints, Keys, Layout
+from lexhouse.etl.numbering import MIX, numbered
 
 MIN_STORIES = 5
 EVIDENCE = 14  # −ln of the chance that a trigram keeps to its place by accident
 LOYALTY = 0.7  # share of a trigram's occurrences that must be in its place
 LONGEST_OPENING = 12  # tokens
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass
@@ -62,12 +61,12 @@ class Recurrence:
         # The earliest of the longest, as one number: the length, less a fraction for the place.
         rank = layout.length * is_typical * size - np.arange(size)
         best = np.maximum.reduceat(rank, np.flatnonzero(np.diff(layout.article, prepend=-1)))
-        return pd.factorize(self.keys[-best % size])[0]
+        return numbered(self.keys[-best % size])[0]
 
     def _count(self, codes: Ints, sentences: Ints) -> Ints:
         """Per code, how many stories hold it."""
         size = codes.max(initial=0) + 1
-        return np.bincount(pd.unique(self.story[sentences] * size + codes) % size)
+        return np.bincount(numbered(self.story[sentences] * size + codes)[1] % size)
 
     def _repeats(self, keys: Keys, sentence: Ints, end: Ints, share: float = 0) -> Repeats:
         """Those of the stretches from the start of `sentence` up to the token `end` that recur in bodies."""
@@ -109,15 +108,15 @@ class Recurrence:
         sentences = layout.sentence_of(places[common])
         stories, here = self._count(codes, sentences), np.bincount(codes)
         is_evident = (stories >= MIN_STORIES) & (np.bincount(codes, evidence[sentences]) >= EVIDENCE)
-        distinct = pd.unique(self.trigrams[places[common]])[is_evident]
+        distinct = numbered(self.trigrams[places[common]])[1][is_evident]
         here, stories = here[is_evident], stories[is_evident]
         found = (
             _likely(self.trigrams, distinct)
             if among is None
             else among[_likely(self.trigrams[among], distinct)]
         )
-        code = pd.Index(distinct).get_indexer(self.trigrams[found])
-        found, code = found[code >= 0], code[code >= 0]
+        code = numbered(np.append(distinct, self.trigrams[found]))[0][len(distinct) :]
+        found, code = found[code < len(distinct)], code[code < len(distinct)]
         is_loyal = (here >= LOYALTY * np.bincount(code, minlength=len(here)))[code]
         found, code = found[is_loyal], code[is_loyal]
         own = layout.sentence_of(found)
@@ -128,7 +127,7 @@ class Recurrence:
 def _common(keys: Keys) -> tuple[Ints, Ints]:
     """The places of the keys that occur MIN_STORIES times or more, and their codes, in order of appearance."""
     places = _crowded(keys, len(keys).bit_length() + 1)
-    codes = pd.factorize(keys[places])[0]
+    codes = numbered(keys[places])[0]
     is_common = np.bincount(codes) >= MIN_STORIES
     return places[is_common[codes]], (np.cumsum(is_common) - 1)[codes[is_common[codes]]]
 
@@ -145,8 +144,8 @@ def _hashes(forms: NDArray[np.int32], first: Ints, end: Ints, part: Ints, keys: 
         before, middle, total = np.uint64(1), keys[np.uint32(own[0])], np.uint64(0)
         for at in range(len(own)):
             after = keys[np.uint32(own[np.uint32(at + 1)])] if at + 1 < len(own) else np.uint64(2)
-            found[at] = key = (before + middle + np.uint64(part[each])) * _MIX + after
-            before, middle, total = middle * _MIX, after, total + key * (key >> np.uint64(29))
+            found[at] = key = (before + middle + np.uint64(part[each])) * MIX + after
+            before, middle, total = middle * MIX, after, total + key * (key >> np.uint64(29))
         whole[each] = total
     return trigrams, whole
 
@@ -176,7 +175,7 @@ def _openings(
         for at in range(
             np.uint64(first[each] + 1), np.uint64(min(first[each] + LONGEST_OPENING + 1, end[each]))
         ):
-            total = (total + keys[np.uint32(forms[at - np.uint64(1)])]) * _MIX
+            total = (total + keys[np.uint32(forms[at - np.uint64(1)])]) * MIX
             sentences[n], places[n], hashes[n] = each, at, total
             n += np.uint64(bits[at] & (WORD | STARTS_LOWER) == WORD)
     return hashes[:n], sentences[:n], places[:n]

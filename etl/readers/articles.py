@@ -1,5 +1,7 @@
 """From any supported file to articles."""
 
+from __future__ import annotations
+
 import json
 import re
 import unicodedata
@@ -8,16 +10,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.article import Article
 from lexhouse.etl.readers.columns import YEAR_NAMES, Columns, prose_words
 from lexhouse.etl.readers.files import InputFile, find_files
 from lexhouse.etl.readers.formats import Reader, format_names, reader_for
-from lexhouse.etl.readers.frames import FrameFile
+from lexhouse.etl.readers.frames import FrameFile, is_frame
 from lexhouse.etl.readers.layouts import laid_out
 from lexhouse.etl.readers.outside_fields import OutsideFields, merged
 from lexhouse.etl.readers.rows import MAX_ARTICLE, MAX_TOKEN, TOO_LONG, Row, as_text
@@ -26,6 +26,9 @@ from lexhouse.etl.text.dates import AmbiguousDate, DateReader
 from lexhouse.etl.text.markup import plain_text
 from lexhouse.runtime.messages import counted, note
 from lexhouse.settings import Loading
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 HEAD_ROWS = 200  # that settle a file's text column and language
 EXPORT_HEAD_ROWS = 10  # that settle the language where the reader knows the text
@@ -174,7 +177,7 @@ def article_readers(paths: Sequence[str | Path | pd.DataFrame], options: Loading
     """A reader for each file to load. In folders and archives, files of no known format are left out."""
     formats: dict[InputFile, Reader | None] = {}
     for path in paths:
-        if isinstance(path, pd.DataFrame):
+        if is_frame(path):
             frame = FrameFile(path, options)
             formats[frame] = frame.reader
         else:

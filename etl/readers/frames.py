@@ -1,11 +1,12 @@
 """A pandas data frame, in the place of a file."""
 
+from __future__ import annotations
+
+import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 from uuid import uuid4
-
-import pandas as pd
 
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.readers.files import InputFile
@@ -13,8 +14,16 @@ from lexhouse.etl.readers.formats import Reader
 from lexhouse.etl.readers.rows import Row
 from lexhouse.settings import Loading
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 NAME = "data frame"
 CHUNK = 1000  # rows that are converted at a time
+
+
+def is_frame(value: object) -> TypeGuard[pd.DataFrame]:
+    """Nothing is one until pandas has been imported, which a load of files does without."""
+    return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame)
 
 
 class FrameFile(InputFile):

@@ -7,11 +7,11 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from numba import njit
 from numpy.typing import NDArray
 
+from lexhouse.etl.numbering import numbered
 from lexhouse.etl.text.growing import Growing
 from lexhouse.etl.text.lemmas import Form, Token, analyse
 from lexhouse.etl.text.pieces import END_BYTE, LINE_END, MAX_PIECES, TEXT_END, Pieces
@@ -106,7 +106,7 @@ class Lexicon:
     def _forms_of(self, vocabulary: Vocabulary, codes: NDArray[np.int32]) -> NDArray[np.int32]:
         stored = self._vocabularies.setdefault(vocabulary, Growing(np.int32))
         stored.extend(np.zeros(len(vocabulary.tokens) - len(stored.values), np.int32))
-        new = pd.unique(codes[stored.values.take(codes) == 0])
+        _, new = numbered(codes[stored.values.take(codes) == 0])
         encode = self._cached_token if vocabulary.is_small else self._encode_token
         stored.values[new] = list(map(encode, map(vocabulary.tokens.__getitem__, new.tolist())))
         return stored.values.take(codes)
@@ -149,10 +149,8 @@ class Lexicon:
 
 def _table(cells: list[Any], columns: Mapping[str, pa.DataType | None]) -> pa.Table:
     """From the cells of one row after another. A column without a type is left out."""
-    numbered = enumerate(columns.items())
-    return pa.table(
-        {name: pa.array(cells[at :: len(columns)], kind) for at, (name, kind) in numbered if kind}
-    )
+    places = enumerate(columns.items())
+    return pa.table({name: pa.array(cells[at :: len(columns)], kind) for at, (name, kind) in places if kind})
 
 
 @njit(cache=True, nogil=True)

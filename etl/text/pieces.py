@@ -4,12 +4,13 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from lexhouse.etl.numbering import MIX
+
 LINE_END, TEXT_END = -1, -2  # what stands among the numbers for a newline, and for the byte that ends a text
 END_BYTE = b"\xff"  # no UTF-8 holds it
 MAX_PIECES = 2_000_000  # past this, users of a table start a new one, to bound its memory
 _INSIDE, _BETWEEN = 0, 1
 _STRETCH = 2048  # bytes
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Pieces:
@@ -90,11 +91,11 @@ def _scan(
             found += np.uint64(kinds[data[place]] != _INSIDE)
         at = first
         for i in range(found):
-            mixed = _cut(octets[at], max(ends[i] - at, one)) * _MIX
+            mixed = _cut(octets[at], max(ends[i] - at, one)) * MIX
             while at + eight < ends[i]:
                 at += eight
-                mixed = ((mixed ^ mixed >> half) + _cut(octets[at], ends[i] - at)) * _MIX
-            slots[i], at = (mixed ^ mixed >> half) * _MIX >> half & mask, ends[i] + one
+                mixed = ((mixed ^ mixed >> half) + _cut(octets[at], ends[i] - at)) * MIX
+            slots[i], at = (mixed ^ mixed >> half) * MIX >> half & mask, ends[i] + one
         for i in range(found):
             entries[i] = table[slots[i], 1]
         for i in range(found):

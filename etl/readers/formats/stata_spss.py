@@ -1,19 +1,23 @@
 """The tables of Stata and SPSS, with dates as dates and labelled values as their labels."""
 
+from __future__ import annotations
+
 import subprocess
 import sys
 from collections.abc import Iterator
 from functools import lru_cache
 from io import BytesIO
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from lexhouse.etl.readers.documents import checks
 from lexhouse.etl.readers.files import InputFile
 from lexhouse.etl.readers.formats import Reader
 from lexhouse.etl.readers.rows import Row
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _MAX_SPSS = 8 * checks.MAX_TABLE  # SPSS pads every text to the width of its column
 _TOO_LARGE = 9
@@ -29,6 +33,8 @@ pickle.dump(frame, sys.stdout.buffer)
 
 
 def stata_rows(file: InputFile) -> Iterator[Row]:
+    import pandas as pd
+
     content = checks.whole(file, checks.MAX_TABLE)
     with checks.as_damage(file, "a Stata file"):
         frame = pd.read_stata(BytesIO(content))
@@ -42,6 +48,8 @@ def spss_rows(file: InputFile) -> Iterator[Row]:
 @lru_cache(1)
 def _spss_frame(file: InputFile) -> pd.DataFrame:
     """Read in a process of its own, since the library's C code crashes on some damaged files."""
+    import pandas as pd
+
     checks.library("pyreadstat", file)
     program = [sys.executable, "-P", "-c", _READ_SPSS, str(_MAX_SPSS), file.options.encoding or ""]
     done = subprocess.run(program, input=checks.whole(file, checks.MAX_TABLE), capture_output=True)
@@ -54,15 +62,16 @@ def _spss_frame(file: InputFile) -> pd.DataFrame:
 
 
 def _rows(frame: pd.DataFrame) -> Iterator[Row]:
+    import pandas as pd
+
+    def cell(value: Any) -> Any:
+        if isinstance(value, np.generic):
+            value = value.item()
+        return None if value is pd.NA or value is pd.NaT else value
+
     names = list(map(str, frame.columns))
     for number, cells in enumerate(frame.itertuples(index=False, name=None), 1):
-        yield Row(number, dict(zip(names, map(_cell, cells), strict=True)))
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, np.generic):
-        value = value.item()
-    return None if value is pd.NA or value is pd.NaT else value
+        yield Row(number, dict(zip(names, map(cell, cells), strict=True)))
 
 
 READERS = [
