@@ -85,7 +85,8 @@ class ArticleWriter:
         """Each article's title and then its body, as two texts."""
         if articles[0].tagged is not None:
             # A tagged file's title has no tags, and is often repeated in the body: it is stored, not counted.
-            parts = [part for each in articles for part in (TaggedText(), each.tagged or TaggedText())]
+            empty = TaggedText()
+            parts = [part for each in articles for part in (empty, each.tagged or empty)]
             return lexicon.encode_tagged(parts)
         if self._tagger is None:
             return lexicon.encode([text for each in articles for text in each.utf8])

@@ -1,6 +1,6 @@
 """What recurs in a source's articles: whole lines and sentences, and trigrams that keep to one kind of place."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -28,11 +28,14 @@ class Repeats:
     end: Ints
     code: Ints  # equal for equal stretches
     stories: Ints  # how many stories hold the stretch
+    _found: dict[str, Flags] = field(default_factory=dict)  # per cue and distinct stretch
 
     def has(self, cue: str) -> Flags:
         """Per occurrence, whether its text holds the regular expression."""
         texts, which = self._texts
-        return pc.match_substring_regex(texts, cue).to_numpy(zero_copy_only=False)[which]
+        if cue not in self._found:
+            self._found[cue] = pc.match_substring_regex(texts, cue).to_numpy(zero_copy_only=False)
+        return self._found[cue][which]
 
     @cached_property
     def _texts(self) -> tuple[pa.Array, Ints]:

@@ -157,12 +157,13 @@ def _table(cells: list[Any], columns: Mapping[str, pa.DataType | None]) -> pa.Ta
 def _spread(
     chunks: NDArray[np.int32], starts: NDArray[np.int32], chunk_forms: NDArray[np.int32], texts: int
 ) -> Encoded:
-    size = 0
+    """Unsigned indices spare numba's check for negative ones."""
+    one, size = np.uint64(1), 0
     for chunk in chunks:
         if chunk >= 0:
-            size += starts[chunk + 1] - starts[chunk]
+            size += starts[np.uint64(chunk) + one] - starts[np.uint64(chunk)]
     forms, spacing, lengths = np.empty(size, np.int32), np.empty(size, np.uint8), np.zeros(texts, np.int64)
-    n, text, first, before = 0, 0, 0, NEW_LINE
+    n, first, text, before = np.uint64(0), np.uint64(0), 0, NEW_LINE
     for chunk in chunks:
         if chunk < 0:
             before = NEW_LINE
@@ -171,10 +172,12 @@ def _spread(
                 text, first = text + 1, n
             continue
         before = max(before, SPACE)
-        for at in range(starts[chunk], starts[chunk + 1]):
+        at, end = np.uint64(starts[np.uint64(chunk)]), np.uint64(starts[np.uint64(chunk) + one])
+        while at < end:
             if chunk_forms[at] == _OTHER_SPACE:
                 before = max(before, SPACE)
             else:
                 forms[n], spacing[n] = chunk_forms[at], before
-                n, before = n + 1, GLUED
+                n, before = n + one, GLUED
+            at += one
     return forms[:n], spacing[:n], lengths

@@ -84,7 +84,7 @@ def vertical_rows(file: InputFile) -> Iterator[Row]:
         if element in enclosing or not (closes or (enclosing and not attributes)):
             if text.codes:
                 yield Row(first, _vertical_fields(enclosing), text)
-            text, first = TaggedText(), number
+            text, first = TaggedText(block.vocabulary), number
             while element in enclosing:  # its end tag, or the next one's start where end tags are left out
                 enclosing.popitem()
             if not closes:
