@@ -258,7 +258,7 @@ def _meta(fields: dict[str, Any]) -> dict[str, Any]:
 def _clean(value: Any) -> str:
     text = as_text(value).strip()
     if not text.isascii():
-        text.encode()  # raises on half of a surrogate pair
+        text.encode("utf-16")  # raises on half of a surrogate pair, and sooner than UTF-8 would
         text = unicodedata.normalize("NFC", text)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
