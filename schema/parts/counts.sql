@@ -14,11 +14,16 @@ from articles a join members(subcorpus) m using (article_id);
 create macro word_counts(subcorpus, unit, split) as table
 with chosen as (select * from parts(subcorpus, split)),
 sizes as (select c.part, sum(c.n_words) as size from chosen c group by all),
-counts as (
-    select c.part, w.word, count(*) as n, count(distinct t.article_id) as articles
+-- Two groupings take half the time of one that counts distinct articles.
+by_article as (
+    select t.article_id, w.word, count(*) as n
     from tokens t join form_words(unit) w using (form_id) join chosen c using (article_id)
     where not w.is_punctuation
     group by all
+),
+counts as (
+    select c.part, b.word, sum(b.n)::bigint as n, count(*) as articles
+    from by_article b join chosen c using (article_id) group by all
 )
 select k.part, k.word, k.n, k.n * 1e6 / s.size as per_million, k.articles
 from counts k join sizes s using (part);
@@ -109,26 +114,29 @@ union all select _no::varchar, _no, _no, _no
 from refusal(coalesce(search_problem(word, subcorpus, unit), width_problem(width, 1)))
 order by 4 desc, 1;
 
+-- Tokens are grouped by their part's number, which is much cheaper to hash than its name or struct.
 create macro corpus_table(groups) as table
-with counts as (
-    select g.part, t.form_id, count(*) as n from tokens t join query_table(groups) g using (article_id)
-    group by all
+with numbered as (
+    select g.article_id, g.part, (dense_rank() over (order by g.part))::integer as number from query_table(groups) g
+),
+counts as (
+    select g.number, t.form_id, count(*) as n from tokens t join numbered g using (article_id) group by all
 ),
 variants as (
     select * from (values ('form'), ('lemma')) u(unit), (values (false), (true)) o(open_class)
 ),
 types as (
-    select c.part, v.unit, v.open_class, case v.unit when 'form' then x.word else x.lemma_word end as word,
+    select c.number, v.unit, v.open_class, case v.unit when 'form' then x.word else x.lemma_word end as word,
            sum(c.n) as n
     from counts c join lexicon x using (form_id) join variants v on x.is_open_class or not v.open_class
     group by all
 ),
-sizes as (select g.part, count(*) as articles from query_table(groups) g group by all)
+sizes as (select g.number, g.part, count(*) as articles from numbered g group by all)
 select s.part, v.unit, v.open_class, s.articles,
        coalesce(sum(t.n), 0)::bigint as tokens, count(t.n) as types,
        coalesce(sum(t.n) filter (t.n > 1), 0)::bigint as repeated_tokens,
        count(t.n) filter (t.n > 1) as repeated_types
-from sizes s cross join variants v left join types t using (part, unit, open_class)
+from sizes s cross join variants v left join types t using (number, unit, open_class)
 group by all;
 
 --: One row per source, unit and filter. Punctuation counts unless `open_class`.
