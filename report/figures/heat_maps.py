@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 import pandas as pd
@@ -45,16 +45,9 @@ def distances(session: Session, comparison: Comparison, stage: str, words: Seque
             w for w in dict.fromkeys(find_word(session, each, comparison) for each in typed) if w in placed
         ]
     else:
-        words = session.column(
-            """select word from shifts semi join top_words using (comparison, word)
-               where comparison = ? and status = 'both' order by total desc, word limit ?""",
-            comparison.name,
-            WORDS_SHOWN,
-        )
-        if len(words) < 2:
+        if not (frequent := _of_frequent_words(session, comparison.name)):
             return nothing("Fewer than two of the most frequent words are on both sides.")
-        pairs = session.frame("from distances(?, ?)", comparison.name, words)
-        words = _clustered(words, _square(pairs, words, "distance_before"))
+        words, pairs = frequent
     if stage == "difference":
         values = _square(pairs, words, "normalised_difference")
         reach = np.abs(np.nan_to_num(values)).max() or 1
@@ -68,6 +61,21 @@ def distances(session: Session, comparison: Comparison, stage: str, words: Seque
     )
     values = _square(pairs, words, f"distance_{stage}")
     return _heat_map(words, values, label, "viridis", Normalize(both.min(), both.max()))
+
+
+@lru_cache(1)  # a report draws all three stages from one session
+def _of_frequent_words(session: Session, comparison: str) -> tuple[list[str], pd.DataFrame] | None:
+    """The most frequent words with like next to like, and the rows of their distances; None without two words."""
+    words = session.column(
+        """select word from shifts semi join top_words using (comparison, word)
+           where comparison = ? and status = 'both' order by total desc, word limit ?""",
+        comparison,
+        WORDS_SHOWN,
+    )
+    if len(words) < 2:
+        return None
+    pairs = session.frame("from distances(?, ?)", comparison, words)
+    return _clustered(words, _square(pairs, words, "distance_before")), pairs
 
 
 def sources(session: Session, study: str | None = None) -> Drawing:

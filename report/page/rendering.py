@@ -59,6 +59,7 @@ def prepare(jinja: Environment) -> None:
     }
     jinja.filters |= {
         "counted": counted,
+        "remembered": cache,
         "cell": cell,
         "slug": slug,
         "caption": _caption,
