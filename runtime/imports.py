@@ -20,8 +20,9 @@ def spare_needless_imports() -> None:
         "numpy": _put_off_numpy_tools,
         "numba": _load_kernels_without_compiler,
         "pyarrow": _hide_pandas_from_arrow,
-        "pandas": _show_pandas_to_arrow,
     }
+    if "pyarrow" not in sys.modules:  # else Arrow may import pandas itself, holding a lock that showing needs
+        actions["pandas"] = _show_pandas_to_arrow
     if not any(isinstance(finder, _AfterImport) for finder in sys.meta_path):
         sys.meta_path.insert(0, _AfterImport(actions))
 
