@@ -4,10 +4,11 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from lexhouse.analysis.design.contexts import Contexts, Usage
+from lexhouse.analysis.design.contexts import Contexts, Usage, fetch_ahead
 from lexhouse.runtime.arrays import unit_rows
+from lexhouse.runtime.lanes import WIDTH, fma, load, padded, splat, store
 
-DIMENSIONS = 32
+DIMENSIONS = 2 * WIDTH
 
 
 def adjacent_vectors(pooled: NDArray[np.float32], counts: NDArray[np.int64]) -> NDArray[np.float32]:
@@ -20,7 +21,9 @@ def adjacent_vectors(pooled: NDArray[np.float32], counts: NDArray[np.int64]) -> 
     shares /= max(float(shares.sum()), 1)
     centred = (pooled - np.einsum("w,wd->d", shares, pooled)) * np.expand_dims(is_known, 1)
     axes = np.linalg.eigh((centred.T * shares) @ centred)[1][:, -DIMENSIONS:]
-    return unit_rows(centred @ axes)
+    vectors = padded(len(pooled), DIMENSIONS)
+    vectors[:] = unit_rows(centred @ axes)
+    return vectors
 
 
 def adjacent_rows(usage: Usage, contexts: Contexts, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -28,26 +31,29 @@ def adjacent_rows(usage: Usage, contexts: Contexts, vectors: NDArray[np.float32]
     return _means(contexts.words, contexts.starts, usage.places, usage.owners, usage.articles, vectors)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True, error_model="numpy")
 def _means(
     words: NDArray[np.int32], starts: NDArray[np.int64], places: NDArray[np.uint32], owners: NDArray[np.int32],
     articles: NDArray[np.int32], vectors: NDArray[np.float32],
 ) -> NDArray[np.float32]:  # fmt: skip
-    rows, i = np.zeros((len(articles), 2, DIMENSIONS), np.float32), 0
+    rows, i, zero = np.empty((len(articles), 2 * DIMENSIONS), np.float32), 0, splat(0)
     for row, article in enumerate(articles):
         while owners[i] < article:
             i += 1
-        first = i
+        first, a, b, c, d = i, zero, zero, zero, zero
         while i < len(places) and owners[i] == article:
-            for side in range(2):
-                at = np.int64(places[i]) + 2 * side - 1
-                if starts[article] <= at < starts[article + 1] and words[at] >= 0:
-                    word = words[at]
-                    for x in range(DIMENSIONS):
-                        rows[row, side, x] += vectors[word, x]
+            fetch_ahead(words, places, i)
+            at = np.int64(places[i])
+            if at > starts[article] and words[at - 1] >= 0:
+                before = words[at - 1] * DIMENSIONS
+                a, b = (
+                    fma(splat(1), load(vectors, before), a),
+                    fma(splat(1), load(vectors, before + WIDTH), b),
+                )
+            if at + 1 < starts[article + 1] and words[at + 1] >= 0:
+                after = words[at + 1] * DIMENSIONS
+                c, d = fma(splat(1), load(vectors, after), c), fma(splat(1), load(vectors, after + WIDTH), d)
             i += 1
-        share = np.float32(1 / (i - first))
-        for side in range(2):
-            for x in range(DIMENSIONS):
-                rows[row, side, x] *= share
-    return rows.reshape(len(articles), 2 * DIMENSIONS)
+        for part, lanes in enumerate((a, b, c, d)):
+            store(rows, (4 * row + part) * WIDTH, fma(splat(1 / (i - first)), lanes, zero))
+    return rows

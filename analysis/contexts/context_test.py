@@ -1,7 +1,6 @@
 """The context test: for every word, whether its contexts differ between two sides. See docs/methods.md."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -50,15 +49,24 @@ def compare_contexts(
 
     def relabelled_z(usage: Usage, present: NDArray[np.int64], centred: Centred) -> float:
         """The whitened window and the adjacent words are standardised apart, and count alike."""
-        window = replace(centred, scores=(centred.scores[:, 0] @ whitening)[:, None])
-        beside = _centred(replace(usage, rows=adjacent_rows(usage, contexts, adjacent)), design, units)[1]
-        (one, is_valid), (other, _) = (statistics(each, labels[present]) for each in (window, beside))
+        weights, single, partner, own = (
+            centred.weights,
+            centred.single_weights,
+            centred.partner,
+            labels[present],
+        )
+        window = Centred(weights, single, partner, (centred.scores[:, 0] @ whitening)[:, None])
+        means = _unit_means(adjacent_rows(usage, contexts, adjacent), usage, design, units)[1]
+        (one, is_valid), (other, _) = (
+            statistics(window, own),
+            statistics(centre(weights, means[:, None], partner), own),
+        )
         return float(
             null.standardise(standardised(one, is_valid) + standardised(other, is_valid), is_valid)[0]
         )
 
     def test(usage: Usage) -> tuple[tuple[Any, ...], Any] | None:
-        articles_b = int(np.count_nonzero(design.in_b[usage.articles]))
+        articles_b = int(np.count_nonzero(design.in_b.take(usage.articles)))
         if min(articles_b, articles_a := len(usage.articles) - articles_b) < MIN_ARTICLES:
             return None
         present, centred = _centred(usage, design, units)
@@ -89,12 +97,17 @@ def _centred(usage: Usage, design: Design, units: Units) -> tuple[NDArray[np.int
     if design.groups is None:  # each row is a unit already
         weights = design.weights[articles, None].astype(np.float32)
         return units.of_article[articles], centre(weights, usage.rows[:, None], np.full(len(articles), -1))
-    present, means, totals, sizes = unit_means(
-        usage.rows, units.of_article[articles], design.weights[articles], len(units)
-    )
+    present, means, totals, sizes = _unit_means(usage.rows, usage, design, units)
     return present, centre(
         units.weights(totals, sizes)[:, None], means[:, None], units.partners_among(present)
     )
+
+
+def _unit_means(
+    rows: NDArray[np.float32], usage: Usage, design: Design, units: Units
+) -> tuple[NDArray[Any], ...]:
+    articles = usage.articles
+    return unit_means(rows, units.of_article.take(articles), design.weights.take(articles), len(units))
 
 
 def _whitening(

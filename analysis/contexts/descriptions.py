@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.special import xlogy
 
 from lexhouse.analysis.contexts import collocates
-from lexhouse.analysis.design.contexts import WINDOW, Usage
+from lexhouse.analysis.contexts.typical import TYPICAL, typical_places
+from lexhouse.analysis.design.contexts import Usage
 from lexhouse.analysis.design.sample import Prepared
 from lexhouse.settings import MAX_Q
 
-TYPICAL = 5
 CARRIED = 0.6  # a finding rests on a source if less than this share of it is left without that source
 
 
@@ -22,7 +23,7 @@ class Description(NamedTuple):
 
     collocates: NDArray[np.int64]  # rows of side, rank, collocate, articles in A, articles in B
     phrase: NDArray[np.int64]  # the other word, -1 if it stands before or 1 if after, and the side
-    typical: list[tuple[int, int, int]]  # side, rank, place
+    typical: NDArray[np.int64]  # places, by side and rank
     source: int
 
 
@@ -32,6 +33,8 @@ class Describer:
     def __init__(self, prepared: Prepared) -> None:
         self._prepared, self._own = prepared, threading.local()
         design = prepared.design
+        numbers = np.arange(len(design.in_b) + 1.0)
+        self._x_log_x = xlogy(numbers, numbers)
         has_several = any(design.sources[design.in_b == side].unique().size > 1 for side in (False, True))
         self._may_rest = has_several and design.group_by != "source"
 
@@ -40,9 +43,11 @@ class Describer:
         if not hasattr(self._own, "scratch"):
             self._own.scratch = np.zeros((3 * len(text.vocabulary), 3), np.int32)
         where = contexts.words, text.starts, usage.places, usage.owners
-        listed, phrase = collocates.distinctive(*where, in_b, text.is_content, WINDOW, self._own.scratch)
-        source = self._carrying_source(*collocates.leanings(*where, listed, WINDOW)) if self._may_rest else -1
-        return Description(listed, phrase, self._typical_places(usage), source)
+        listed, phrase = collocates.distinctive(
+            *where, in_b, text.is_content, self._x_log_x, self._own.scratch
+        )
+        source = self._carrying_source(*collocates.leanings(*where, listed)) if self._may_rest else -1
+        return Description(listed, phrase, typical_places(usage, contexts, in_b), source)
 
     def _carrying_source(self, articles: NDArray[np.int32], leanings: NDArray[np.float64]) -> int:
         """A source, one of several on its side, without which the sides' distinctive collocates part them much less.
@@ -60,26 +65,6 @@ class Describer:
             if without.min() < least:
                 least, source = without.min(), int(without.argmin())
         return source
-
-    def _typical_places(self, usage: Usage) -> list[tuple[int, int, int]]:
-        """The occurrences nearest to their own side's mean and furthest from the other's."""
-        in_b = self._prepared.design.in_b[usage.articles]
-        sides = np.array([~in_b, in_b], np.float32)
-        means = sides @ usage.rows / sides.sum(1, keepdims=True)
-        directions = 2 * means - means[::-1]
-        fits = np.where(sides > 0, directions @ usage.rows.T, -np.inf)
-        found = []
-        for side, direction in enumerate(directions):
-            best = usage.articles[np.argsort(-fits[side], kind="stable")[:TYPICAL]]
-            firsts, lasts = np.searchsorted(usage.owners, [best, best + 1]).tolist()
-            for rank, (first, last) in enumerate(zip(firsts, lasts, strict=True), 1):
-                if last - first > 1:
-                    rows, kept = self._prepared.contexts.of_occurrences(
-                        usage.places[first:last], usage.owners[first:last]
-                    )
-                    first += kept[(rows @ direction).argmax()]
-                found.append((side, rank, int(usage.places[first])))
-        return found
 
 
 def as_tables(
@@ -112,9 +97,10 @@ def as_tables(
         "rank": rank,
     }
     near |= {"collocate": spelled[collocate], "articles_a": n_a, "articles_b": n_b}
-    side, rank, place = np.array([each.typical for each in described], int).reshape(-1, 3).T
-    article_id, position = prepared.text.locate(np.ascontiguousarray(place))
-    typical = {"word": words.repeat(2 * TYPICAL), "side": sides[side], "rank": rank}
+    places = np.array([each.typical for each in described], int).reshape(-1, 2, TYPICAL)
+    article_id, position = prepared.text.locate(places.ravel())
+    word, side, rank = np.indices(places.shape).reshape(3, -1)
+    typical = {"word": words[word], "side": sides[side], "rank": rank + 1}
     return {
         "differences": differences,
         "distinctive_collocates": pd.DataFrame(near),

@@ -5,30 +5,23 @@ The effect is Σ c_ij x_i·x_j over i ≠ j, where c is 1/(n_a(n_a − 1)) withi
 """
 
 from math import comb, perm
-from typing import Any
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 from scipy import special
 
 EXACT_UP_TO = 256
 
 
-def effect_of(sum_a: Any, squares_a: Any, n_a: Any, sum_b: Any, squares_b: Any, n_b: Any) -> Any:
-    """The unbiased squared distance between two means, from sums of vectors and of squared lengths."""
-    within_a = ((sum_a * sum_a).sum(-1) - squares_a) / (n_a * (n_a - 1))
-    within_b = ((sum_b * sum_b).sum(-1) - squares_b) / (n_b * (n_b - 1))
-    return within_a + within_b - 2 * (sum_a * sum_b).sum(-1) / (n_a * n_b)
-
-
 def two_sample(rows: NDArray[np.float32], n_a: int) -> tuple[float, float, float]:
     """Effect, z and the null's skewness for `rows[:n_a]` against the rest. Equal rows give (0, 0, 0)."""
     n, n_b = len(rows), len(rows) - n_a
-    rows = rows - rows.mean(0)
-    lengths = np.einsum("ij,ij->i", rows, rows).astype(float)
-    squares_a, squares_b = lengths[:n_a].sum(), lengths[n_a:].sum()
-    sum_a, sum_b = rows[:n_a].sum(0, dtype=float), rows[n_a:].sum(0, dtype=float)
-    effect = effect_of(sum_a, squares_a, n_a, sum_b, squares_b, n_b)
+    rows, lengths, gap, squares_a, squares_b = _centred(rows, n_a)
+    # The sides' sums are now opposite, and `gap` is the squared length of each.
+    effect = (
+        (gap - squares_a) / (n_a * (n_a - 1)) + (gap - squares_b) / (n_b * (n_b - 1)) + 2 * gap / (n_a * n_b)
+    )
     square, cube, triangle = _kernel_sums(rows, lengths)
     if square <= 1e-10 * n * n:
         return 0.0, 0.0, 0.0
@@ -39,11 +32,36 @@ def two_sample(rows: NDArray[np.float32], n_a: int) -> tuple[float, float, float
         for ways, corners, s, t in _THREE_EDGES
     )
     # Relabelling assumes that the sides spread alike. If the smaller spreads more, the error is larger.
-    gap = (sum_a @ sum_a) / n_a, (sum_b @ sum_b) / n_b
-    spread_a, spread_b = (squares_a - gap[0]) / (n_a - 1), (squares_b - gap[1]) / (n_b - 1)
+    spread_a, spread_b = (squares_a - gap / n_a) / (n_a - 1), (squares_b - gap / n_b) / (n_b - 1)
     pooled = ((n_a - 1) * spread_a + (n_b - 1) * spread_b) / (n - 2)
     widening = (spread_a / n_a + spread_b / n_b) / (pooled * (1 / n_a + 1 / n_b)) if pooled > 1e-9 else 1
     return effect, effect / (variance**0.5 * max(1, widening)), third / variance**1.5
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _centred(
+    rows: NDArray[np.float32], n_a: int
+) -> tuple[NDArray[np.float32], NDArray[np.float64], float, float, float]:
+    """The rows less their mean; their squared lengths; that of A's sum; and the total of those lengths on A and B."""
+    n, width = rows.shape
+    sums, mean = np.zeros((2, width)), np.empty(width, np.float32)
+    for row in range(n):
+        side = int(row >= n_a)
+        for x in range(width):
+            sums[side, x] += rows[row, x]
+    gap = squares_a = squares_b = 0.0
+    for x in range(width):
+        mean[x] = both = (sums[0, x] + sums[1, x]) / n
+        gap += (sums[0, x] - n_a * both) ** 2
+    centred, lengths = np.empty_like(rows), np.empty(n)
+    for row in range(n):
+        length = np.float32(0)
+        for x in range(width):
+            centred[row, x] = rows[row, x] - mean[x]
+            length += centred[row, x] ** 2
+        lengths[row] = length
+        squares_a, squares_b = squares_a + length * (row < n_a), squares_b + length * (row >= n_a)
+    return centred, lengths, gap, squares_a, squares_b
 
 
 # Every shape that three edges can make: in how many ways, on how many corners, and its sum over distinct
@@ -66,11 +84,13 @@ def _kernel_sums(rows: NDArray[np.float32], lengths: NDArray[np.float64]) -> tup
     n = len(rows)
     if n <= EXACT_UP_TO:
         shift = (lengths / (n - 2) - lengths.sum() / (2 * (n - 1) * (n - 2))).astype(np.float32)
-        kernel = rows @ rows.T + shift + shift[:, None]
+        kernel = rows @ rows.T
+        kernel += shift
+        kernel += shift[:, None]
         np.fill_diagonal(kernel, 0)
         squares = kernel * kernel
         return (
-            float(squares.sum()),
+            float(np.vdot(kernel, kernel)),
             float(np.vdot(squares, kernel)),
             float(np.vdot(kernel @ kernel.T, kernel)),
         )
@@ -83,7 +103,7 @@ def _kernel_sums(rows: NDArray[np.float32], lengths: NDArray[np.float64]) -> tup
         + lengths.sum() ** 2 / ((n - 1) * (n - 2))
     )
     triangle = float(np.vdot(gram @ gram - 3 * (weighted.T @ weighted), gram)) + 2 * (lengths**3).sum()
-    sample = rows[np.linspace(0, n - 1, EXACT_UP_TO).astype(int)]
+    sample = rows[np.arange(EXACT_UP_TO) * (n - 1) // (EXACT_UP_TO - 1)]
     kernel = sample @ sample.T
     np.fill_diagonal(kernel, 0)
     return square, float(np.vdot(kernel * kernel, kernel)) * perm(n, 2) / perm(EXACT_UP_TO, 2), triangle

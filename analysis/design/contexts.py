@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 from numba import njit
@@ -10,11 +11,13 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from lexhouse.analysis.spaces.occurrences import Block, by_word
-from lexhouse.runtime.lanes import WIDTH, fma, load, splat, store, total
+from lexhouse.runtime.lanes import WIDTH, fma, load, padded, prefetch, splat, store, total
 from lexhouse.runtime.progress import progress
 from lexhouse.runtime.resources import in_parallel
 
 WINDOW = 5
+BATCH = 64  # occurrences whose windows are listed at once
+AHEAD = 24  # occurrences, by which the text is fetched before it is read
 Result = TypeVar("Result")
 
 
@@ -22,7 +25,8 @@ Result = TypeVar("Result")
 class Usage:
     """One word. `rows` is (articles, dimensions), for `articles` in ascending order.
 
-    `places` are its occurrences, as indices into the text's words, and `owners` the article of each.
+    `places` are its occurrences, as indices into the text's words, and `owners` the article of each. The next word's
+    rows overwrite these.
     """
 
     word: int
@@ -52,17 +56,11 @@ class Contexts:
 
         def one_block(block: Block) -> tuple[list[Result], int]:
             first, bounds, places, owners = block
-            done = []
-            for at in range(len(bounds) - 1):
-                part = slice(bounds[at], bounds[at + 1])
-                rows, firsts = _mean_contexts(
-                    self.words, self.starts, places[part], owners[part], self.vectors, True
-                )
-                done.append(
-                    work(
-                        Usage(int(words[first + at]), rows, owners[part][firsts], places[part], owners[part])
-                    )
-                )
+            done, room = [], padded(min(np.diff(bounds).max(), len(self.starts)), self.vectors.shape[1])
+            for word, (low, high) in zip(words[first:], pairwise(bounds.tolist()), strict=False):
+                where = places[low:high], owners[low:high]
+                firsts = mean_contexts(self.words, self.starts, *where, self.vectors, True, room)
+                done.append(work(Usage(int(word), room[: len(firsts)], where[1][firsts], *where)))
             return done, len(places)
 
         found, counts = [], self.counts[words]
@@ -78,7 +76,9 @@ class Contexts:
         self, places: NDArray[np.uint32], owners: NDArray[np.int32]
     ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
         """The unit context of each occurrence that has one, and the index of each such occurrence."""
-        return _mean_contexts(self.words, self.starts, places, owners, self.vectors, False)
+        rows = padded(len(places), self.vectors.shape[1])
+        known = mean_contexts(self.words, self.starts, places, owners, self.vectors, False, rows)
+        return rows[: len(known)], known
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -103,38 +103,63 @@ def unit_means(
     return present, means, totals, sizes
 
 
+@njit(inline="always")
+def fetch_ahead(words: NDArray[Any], places: NDArray[np.uint32], i: int) -> None:
+    """A word's places are scattered over the text, so start fetching the window of one that soon follows `i`."""
+    at = np.int64(places[min(i + AHEAD, len(places) - 1)])
+    prefetch(words, at - WINDOW)
+    prefetch(words, at + WINDOW)
+
+
 @njit(cache=True, nogil=True, error_model="numpy")
-def _mean_contexts(
+def mean_contexts(
     words: NDArray[np.int32],
     starts: NDArray[np.int64],
     places: NDArray[np.uint32],
     owners: NDArray[np.int32],
     vectors: NDArray[np.float32],
     merge: bool,
-) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-    """A context is the unit sum of the vectors around an occurrence. With `merge`, an article's are averaged.
+    rows: NDArray[np.float32],
+) -> NDArray[np.int64]:
+    """Fill `rows` with contexts, and return each row's first occurrence, as an index into `places`.
 
-    The average is not scaled to unit length again: that would make a word that is merely repeated more
-    often within articles look different. Also returns each row's first occurrence, as an index into `places`.
+    A context is the unit sum of the vectors around an occurrence. With `merge`, an article's are averaged. The average
+    is not scaled to unit length again: that would make a word that is merely repeated more often within articles look
+    different. The vectors' length is a multiple of 64.
     """
-    stride = vectors.shape[1]
-    size = min(len(places), len(starts)) if merge else len(places)
-    rows, firsts = np.empty((size, stride), np.float32), np.empty(size, np.int64)
-    context, around, one = np.empty(stride, np.float32), np.empty(2 * WINDOW, np.int64), splat(1)
-    n = seen = 0
+    stride, firsts = vectors.shape[1], np.empty(len(rows), np.int64)
+    context, one, n, seen = np.empty(stride, np.float32), splat(1), 0, 0
+    # The flat offsets of the vectors around the next few occurrences, and how many each has.
+    around, sizes = np.zeros((BATCH + 2, 2 * WINDOW + 1), np.int64), np.zeros(BATCH + 2, np.int64)
     for i in range(len(places)):
-        at, article, k = np.int64(places[i]), owners[i], 0
-        for other in range(max(starts[article], at - WINDOW), min(starts[article + 1], at + WINDOW + 1)):
-            if other != at and words[other] >= 0:
-                around[k] = words[other] * stride
-                k += 1
-        squares = splat(0)
-        for x in range(0, stride, WIDTH):
-            lanes = splat(0)
-            for j in range(k):
-                lanes = fma(one, load(vectors, around[j] + x), lanes)
-            store(context, x, lanes)
-            squares = fma(lanes, lanes, squares)
+        for coming in range(i, min(i + BATCH + 2, len(places)) if i % BATCH == 0 else i):
+            fetch_ahead(words, places, coming)
+            at, article, slot, k = (
+                np.int64(places[coming]),
+                owners[coming],
+                np.uint64(coming - i),
+                np.uint64(0),
+            )
+            for other in range(max(starts[article], at - WINDOW), min(starts[article + 1], at + WINDOW + 1)):
+                word = words[np.uint64(other)]
+                around[slot, k] = word * stride
+                k += np.uint64((other != at) & (word >= 0))
+            sizes[slot] = k
+        article, slot, squares = owners[i], np.uint64(i % BATCH), splat(0)
+        for x in range(0, stride, 4 * WIDTH):
+            a = b = c = d = splat(0)
+            for j in range(sizes[slot]):
+                row, soon = around[slot, j] + x, around[slot + np.uint64(2), j] + x
+                for part in range(4):
+                    prefetch(vectors, soon + part * WIDTH)
+                a, b = fma(one, load(vectors, row), a), fma(one, load(vectors, row + WIDTH), b)
+                c, d = (
+                    fma(one, load(vectors, row + 2 * WIDTH), c),
+                    fma(one, load(vectors, row + 3 * WIDTH), d),
+                )
+            for part, lanes in enumerate((a, b, c, d)):
+                store(context, x + part * WIDTH, lanes)
+                squares = fma(lanes, lanes, squares)
         if total(squares) < 1e-12:
             continue
         if n == 0 or not merge or article != owners[firsts[n - 1]]:
@@ -144,4 +169,4 @@ def _mean_contexts(
         for x in range(0, stride, WIDTH):
             so_far = load(rows, (n - 1) * stride + x) if seen > 1 else splat(0)
             store(rows, (n - 1) * stride + x, fma(share, load(context, x), fma(rest, so_far, splat(0))))
-    return rows[:n], firsts[:n]
+    return firsts[:n]

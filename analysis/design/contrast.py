@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 from scipy import special
 
@@ -43,35 +44,16 @@ class Contrast:
 
 
 def centre(weights: Array, means: Array, partner: NDArray[np.int64]) -> Centred:
-    paired = np.flatnonzero(partner >= 0)
-    own, other = weights[paired], weights[partner[paired]]
-    single = weights.copy()
-    single[paired] *= other == 0
-    mean = np.einsum("ui,uid->id", single, means) / np.maximum(single.sum(0), TINY)[:, None]
-    scores = (means - mean) * single[..., None]
-    scores[paired] += _harmonic(own, other)[..., None] * (means[paired] - means[partner[paired]])
+    kind = np.promote_types(weights.dtype, means.dtype)
+    weights = np.ascontiguousarray(weights, kind)
+    single, scores = centred_scores(weights, np.ascontiguousarray(means, kind), partner)
     return Centred(weights, single, partner, scores)
 
 
 def contrast(centred: Centred, in_b: NDArray[np.bool_]) -> Contrast:
     """The weighted least-squares difference, with a mean for the single units and one for each block."""
-    single, scores, kind = centred.single_weights, centred.scores, centred.scores.dtype
-    total = np.maximum(single.sum(0), TINY)
-    # A block is counted once, at its unit on B.
-    block = (
-        _harmonic(centred.weights, centred.weights[centred.partner])
-        * ((centred.partner >= 0) & in_b)[:, None]
-    )
-    side = np.where(block > 0, 1, (in_b[:, None] - single[in_b].sum(0) / total) * (single > 0)).astype(kind)
-    weights = single + block
-    information = weights * side**2
-    size = np.maximum(information.sum(0), TINY)
-    parts = scores * (side / size)[..., None]
-    difference = parts.sum(0)
-    leverage = np.minimum(information / size + single / total, 0.99)
-    errors = (parts - (information / size)[..., None] * difference) / np.sqrt(1 - leverage)[..., None]
     return Contrast(
-        difference, errors, parts, np.maximum(size**2 / np.maximum((information**2).sum(0), TINY) - 2, 1)
+        *_contrast(centred.weights, centred.single_weights, centred.partner, centred.scores, in_b)
     )
 
 
@@ -80,5 +62,76 @@ def t_95(freedom: Array) -> Array:
     return special.stdtrit(freedom, 0.975)
 
 
-def _harmonic(one: Array, other: Array) -> Array:
-    return one * other / np.maximum(one + other, TINY)
+@njit(inline="always")
+def _harmonic(one: float, other: float) -> float:
+    return one * other / max(one + other, TINY)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def centred_scores(weights: Array, means: Array, partner: NDArray[np.int64]) -> tuple[Array, Array]:
+    """`centre` for kernels: the single weights, and the scores."""
+    (units, items, dimensions), kind = means.shape, means.dtype.type
+    single, totals = np.empty_like(weights), np.full(items, TINY)
+    for unit in range(units):
+        for item in range(items):
+            is_paired = partner[unit] >= 0 and weights[partner[unit], item] > 0
+            single[unit, item] = 0 if is_paired else weights[unit, item]
+            totals[item] += single[unit, item]
+    mean, scores = np.zeros((items, dimensions), means.dtype), np.empty_like(means)
+    for unit in range(units):
+        for item in range(items):
+            share = kind(single[unit, item] / totals[item])
+            for x in range(dimensions):
+                mean[item, x] += share * means[unit, item, x]
+    for unit in range(units):
+        for item in range(items):
+            weight, other = single[unit, item], partner[unit]
+            if other >= 0 and weight == 0:
+                weight = kind(_harmonic(weights[unit, item], weights[other, item]))
+                for x in range(dimensions):
+                    scores[unit, item, x] = weight * (means[unit, item, x] - means[other, item, x])
+            else:
+                for x in range(dimensions):
+                    scores[unit, item, x] = weight * (means[unit, item, x] - mean[item, x])
+    return single, scores
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _contrast(
+    weights: Array, single: Array, partner: NDArray[np.int64], scores: Array, in_b: NDArray[np.bool_]
+) -> tuple[Array, Array, Array, Array]:
+    (units, items, dimensions), kind = scores.shape, scores.dtype.type
+    total, on_b = np.full(items, TINY), np.zeros(items)
+    for unit in range(units):
+        for item in range(items):
+            total[item] += single[unit, item]
+            on_b[item] += single[unit, item] * in_b[unit]
+    side, information = np.zeros((units, items)), np.zeros((units, items))
+    size, squares = np.full(items, TINY), np.full(items, TINY)
+    for unit in range(units):
+        for item in range(items):
+            if single[unit, item] > 0:
+                side[unit, item] = in_b[unit] - on_b[item] / total[item]
+                information[unit, item] = single[unit, item] * side[unit, item] ** 2
+            elif partner[unit] >= 0 and in_b[unit]:  # a block is counted once, at its unit on B
+                information[unit, item] = _harmonic(weights[unit, item], weights[partner[unit], item])
+                side[unit, item] = information[unit, item] > 0
+            size[item] += information[unit, item]
+            squares[item] += information[unit, item] ** 2
+    difference = np.zeros((items, dimensions), scores.dtype)
+    errors, parts, freedom = np.empty_like(scores), np.empty_like(scores), np.empty(items)
+    for unit in range(units):
+        for item in range(items):
+            factor = kind(side[unit, item] / size[item])
+            for x in range(dimensions):
+                parts[unit, item, x] = factor * scores[unit, item, x]
+                difference[item, x] += parts[unit, item, x]
+    for unit in range(units):
+        for item in range(items):
+            share = kind(information[unit, item] / size[item])
+            factor = kind(1 / np.sqrt(1 - min(share + single[unit, item] / total[item], 0.99)))
+            for x in range(dimensions):
+                errors[unit, item, x] = factor * (parts[unit, item, x] - share * difference[item, x])
+    for item in range(items):
+        freedom[item] = max(size[item] ** 2 / squares[item] - 2, 1)
+    return difference, errors, parts, freedom

@@ -6,12 +6,14 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from lexhouse.runtime.lanes import claim
 from lexhouse.runtime.resources import in_parallel, limits
 from lexhouse.warehouse.text import Text
 
 RUN = 8
 # One changed word breaks every long run in a headline, so short articles are also matched on short runs.
 SHORT_ARTICLE, SHORT_RUN = 40, 4
+AHEAD = 24  # runs, by which a slot is fetched before it is probed
 _BASE, _MIX = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD6E8FEB86659FD93)
 
 
@@ -88,6 +90,7 @@ def _seen_before(
             keys[n], ends[n] = (key ^ key >> half) * _MIX, at + 1
             n += at - first >= width - 1 and np.int64((key >> half) * np.uint64(parts) >> half) == part
         for i in range(n):
+            claim(table, np.int64((keys[min(i + AHEAD, n - 1)] >> half) * np.uint64(len(table)) >> half))
             slot = np.int64((keys[i] >> half) * np.uint64(len(table)) >> half)
             while table[slot] != 0 and table[slot] & low != keys[i] & low:
                 slot = slot + 1 if slot + 1 < len(table) else np.int64(0)

@@ -41,14 +41,14 @@ def compare_shares(design: Design, hits: Any, totals: Any, seed: int) -> pd.Data
         difference = found.difference[:, 0]
         margin = t_95(found.freedom) * np.sqrt((found.errors[..., 0] ** 2).sum(0))
         values, is_valid = statistics(centred, labels)
-        z = null.standardise(values, is_valid & is_valid[0])
+        z = null.standardise(values, is_valid & is_valid[:, :1])
         columns = {
             f"{name}_{side}": column
             for side, own in (("a", ~units.in_b), ("b", units.in_b))
             for name, column in _mean_of(weights[own], means[own]).items()
         }
         columns |= {"difference": difference, "low": difference - margin, "high": difference + margin}
-        return pd.DataFrame(columns | {"z": np.where(is_valid[0], z, np.nan)})
+        return pd.DataFrame(columns | {"z": np.where(is_valid[:, 0], z, np.nan)})
 
     with threadpool_limits(1):
         table = pd.concat(in_parallel(test, _by_unit(design, units, hits, totals)), ignore_index=True)

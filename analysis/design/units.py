@@ -27,8 +27,9 @@ class Units:
 
     def partners_among(self, some: NDArray[np.int64]) -> NDArray[np.int64]:
         """For some units in ascending order, the place of each one's partner among them, or -1."""
-        place = np.searchsorted(some, self.partner[some]).clip(max=len(some) - 1)
-        return np.where(some[place] == self.partner[some], place, -1)
+        place = np.full(len(self) + 1, -1)
+        place[some] = np.arange(len(some))
+        return place[self.partner[some]]
 
     def weights(self, totals: NDArray[Any], sizes: NDArray[Any]) -> NDArray[Any]:
         """w = n / (1 + ρn) for a unit of n observations, times their mean weight; `totals` sums their weights.

@@ -92,7 +92,7 @@ def find_changes(
     table = table.astype({name: Course.__annotations__[name] for name in table})
     table["word"], stretch = np.array([each[:2] for each in tested], int).reshape(-1, 2).T
     table["drift"] = usual_effects(uses, panel, count, np.flatnonzero(content), drift)[stretch]
-    highest = np.reshape([each.highest for each in tested], (-1, 1 + relabellings)).T
+    highest = np.array([each.highest for each in tested], np.float32).reshape(-1, 1 + relabellings)
     distances = np.reshape([each.course.distances for each in tested], (-1, count, 3))
     return _ranked(table, highest, prepared), distances
 
@@ -111,7 +111,7 @@ def _in_jobs(test: Test, words: NDArray[np.int64], scheduler: str | None) -> lis
 def _ranked(table: pd.DataFrame, highest: NDArray[Any], prepared: Prepared) -> pd.DataFrame:
     """Add z, the score, p, Benjamini and Hochberg's q, the kind and the rank."""
     text, words, null = prepared.text, table["word"].to_numpy(), PooledNull()
-    table["z"] = null.standardise(highest.astype(float), highest > UNTESTED)
+    table["z"] = null.standardise(highest, highest > UNTESTED)
     beyond = (1 - BEYOND * table["drift"] / table["effect"]).where(table["effect"] > 0, 0).clip(0)
     table["score"] = score = np.minimum(table["z"], table["z"] * beyond).to_numpy()
     table["p"] = null.p_values(score)

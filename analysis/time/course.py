@@ -67,6 +67,7 @@ def course(cells: Cells, by_block: bool, first: int, end: int, periods: int) -> 
     else:
         leverage, directions = information + pull, unit_rows(difference - parts / (1 - pull)[:, None])
     errors = (parts - information[:, None] * difference) / np.sqrt(1 - np.minimum(leverage, 0.99))[:, None]
+    errors = errors.astype(np.float32)
     tells, freedom = information > 1e-12, max(1 / (information @ information) - 2, 1)
     contrast = Contrast(difference[None], errors[tells, None], parts[tells, None], np.array([freedom]))
     size = effect_of_contrast(contrast, np.zeros_like(difference), np.ones(tells.sum(), np.int64))

@@ -65,9 +65,7 @@ def find_alternatives(
         ]
         pairs = pairs[shared[0] + shared[1] >= LEAST_OVERLAP]
 
-    parts = [
-        differing(runs[one], runs[other]) for one, other in zip(pairs["one"], pairs["other"], strict=True)
-    ]
+    parts = [differing(runs[one], runs[other]) for one, other in pairs[["one", "other"]].to_numpy().tolist()]
     are_distinct = [
         bool(x and y)
         and not any(endings.are_forms(text.vocabulary[a], text.vocabulary[b]) for a in x for b in y)
@@ -86,7 +84,11 @@ def find_alternatives(
     ends, id_of = chosen[ends], {run: at for at, run in enumerate(expressions.words)}
     cores = np.array([[id_of.get(x, -1), id_of.get(y, -1)] for x, y in parts], np.int64).reshape(-1, 2)
     cores = np.where((cores < 0).any(1, keepdims=True), ends, cores)
-    close, far = _meetings(cores, expressions.bounds, expressions.places, lengths)
+    keys, core_of = np.unique(np.sort(cores, 1) @ [len(expressions), 1], return_inverse=True)
+    distinct = np.column_stack(np.divmod(keys, len(expressions)))
+    close, far = (
+        each[core_of] for each in _meetings(distinct, expressions.bounds, expressions.places, lengths)
+    )
     pairs["contrast"] = np.log((close + 1) / (far * CLOSE / (FAR - CLOSE) + 1))
     pairs["names"] = [all(text.is_name[word] for word in x + y) for x, y in parts]
     is_bare = np.array([len(x) for x, _ in parts]) == lengths[ends[:, 0]]
@@ -95,7 +97,7 @@ def find_alternatives(
         5 * pairs["margin"].clip(upper=0.6) - 8 * pairs["detour"] - 0.5 * pairs["rivals"]
         - pairs["contrast"].clip(lower=-0.5) - pairs["names"] - 0.4 * pairs["loose"]
     )  # fmt: skip
-    pairs["core"] = np.sort(cores, 1) @ [len(expressions), 1]
+    pairs["core"] = keys[core_of]
     is_plausible = (pairs["likeness"] >= LEAST_LIKENESS) & (pairs["contrast"] < MOST_CONTRAST)
     is_plausible &= (pairs["loose"] == 0) | (pairs["margin"] >= LOOSE_MARGIN)
     is_possible = (pairs["likeness"] >= DOUBTFUL_LIKENESS) & (pairs["contrast"] < DOUBTFUL_CONTRAST)
@@ -143,7 +145,9 @@ def _neighbours(meanings: NDArray[np.float32], runs: Sequence[Run]) -> pd.DataFr
 
 
 def _products(rows: csr_array, pairs: pd.DataFrame) -> NDArray[np.float64]:
-    return _row_products(rows.indptr, rows.indices, rows.data, pairs[["one", "other"]].to_numpy())
+    return _row_products(
+        rows.indptr, rows.indices, rows.data, pairs[["one", "other"]].to_numpy(), rows.shape[1]
+    )
 
 
 @njit(cache=True, nogil=True)
@@ -152,14 +156,18 @@ def _row_products(
     columns: NDArray[np.integer],
     values: NDArray[np.float32],
     pairs: NDArray[np.int64],
+    width: int,
 ) -> NDArray[np.float64]:
-    products = np.zeros(len(pairs))
-    for pair, (one, other) in enumerate(pairs):
-        i, j = starts[one], starts[other]
-        while i < starts[one + 1] and j < starts[other + 1]:
-            if columns[i] == columns[j]:
-                products[pair] += values[i] * values[j]
-            i, j = i + (columns[i] <= columns[j]), j + (columns[j] <= columns[i])
+    products, dense = np.zeros(len(pairs)), np.zeros(width, np.float32)
+    for pair in range(len(pairs)):
+        one, other, product = pairs[pair, 0], pairs[pair, 1], 0.0
+        for cell in range(starts[one], starts[one + 1]):
+            dense[columns[cell]] = values[cell]
+        for cell in range(starts[other], starts[other + 1]):
+            product += dense[columns[cell]] * values[cell]
+        for cell in range(starts[one], starts[one + 1]):
+            dense[columns[cell]] = 0
+        products[pair] = product
     return products
 
 

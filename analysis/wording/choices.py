@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 from scipy.stats import false_discovery_control
 
 from lexhouse.analysis.design.sample import Prepared
@@ -14,7 +13,7 @@ from lexhouse.analysis.wording.alternatives import differing, find_alternatives
 from lexhouse.analysis.wording.endings import Endings
 from lexhouse.analysis.wording.examples import examples_of
 from lexhouse.analysis.wording.expressions import Expressions, adjacency, find_expressions
-from lexhouse.analysis.wording.preferences import article_shares, compare_preferences, disagreement
+from lexhouse.analysis.wording.preferences import compare_preferences, disagreement
 from lexhouse.settings import MAX_Q, MIN_ARTICLES, MIN_GROUPS
 
 MOST_TESTED, MOST_FRAMES = 1000, 2  # pairs in all, and pairs that differ in the same words
@@ -92,20 +91,14 @@ def _tested(prepared: Prepared, expressions: Expressions, pairs: pd.DataFrame) -
     A pair promises more the more the units of evidence disagree about it. That is the same however whole units are
     dealt to the sides, so choosing by it leaves the test valid (Bourgon, Gentleman and Huber 2010).
     """
-
-    def uses(some: pd.DataFrame) -> tuple[csr_array, csr_array]:
-        one, other = (
-            expressions.by_article(some[end].to_numpy(), len(prepared.text)).T for end in ("one", "other")
-        )
-        return one, other
-
-    one, other = uses(pairs)
-    evidence, _ = disagreement(prepared.design, *article_shares(one, one + other))
+    used, ends = np.unique(pairs[["one", "other"]].to_numpy(np.int64), return_inverse=True)
+    counts = expressions.by_article(used, len(prepared.text))
+    evidence = disagreement(prepared.design, counts, ends.reshape(-1, 2))[:, 0]
     pairs = pairs.assign(promise=pairs["likeness"].clip(upper=2) / 2 + np.log1p(evidence))
     pairs = pairs.sort_values("promise", ascending=False, kind="stable")
     sure = pairs[~pairs["is_doubtful"]].groupby("core").head(MOST_FRAMES).head(MOST_TESTED)
     pairs = pd.concat([sure, pairs[pairs["is_doubtful"]].head(len(sure) // 4 + 10)], ignore_index=True)
-    one, other = uses(pairs)
+    one, other = (counts[np.searchsorted(used, pairs[end])].T for end in ("one", "other"))
     table = compare_preferences(prepared.design, one, one + other, prepared.seed)
     table = table.join(pairs[["one", "other", "likeness"]])[table["p"].notna()]
     table["is_set_aside"] = pairs["is_doubtful"] & ~_is_trade(prepared, table)

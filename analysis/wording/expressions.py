@@ -1,5 +1,6 @@
 """Expressions: the words and runs of words that recur in a text, each with its occurrences."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,10 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from lexhouse.analysis.design.contexts import AHEAD
 from lexhouse.runtime.arrays import offsets, ranges
+from lexhouse.runtime.lanes import prefetch
+from lexhouse.warehouse.article_terms import article_terms
 from lexhouse.warehouse.text import Text
 
 LONGEST = 4  # words
@@ -49,11 +53,7 @@ class Expressions:
         """The (chosen, articles) matrix of counts."""
         counts = self.counts[chosen]
         owners = self.owners[ranges(self.bounds[chosen], counts)]
-        matrix = csr_array(
-            (np.ones(len(owners), np.float32), owners, offsets(counts)), (len(chosen), articles)
-        )
-        matrix.sum_duplicates()
-        return matrix
+        return article_terms(owners, offsets(counts), articles)
 
 
 def adjacency(text: Text) -> NDArray[np.bool_]:
@@ -100,8 +100,8 @@ def find_expressions(
                 inside[run[:cut]] = max(inside[run[:cut]], n)
             if run[cut:] in inside:
                 inside[run[cut:]] = max(inside[run[cut:]], n)
-                pmi = np.log(n * len(words) / (count_of[run[:cut]] * count_of[run[cut:]]))
-                cohesion[at] = min(cohesion[at], pmi / np.log(len(words) / n))
+                pmi = math.log(n * len(words) / (count_of[run[:cut]] * count_of[run[cut:]]))
+                cohesion[at] = min(cohesion[at], pmi / math.log(len(words) / n))
     is_fragment = np.fromiter(inside.values(), np.int64) >= MOSTLY * counts
     return Expressions(found, offsets(counts), places, owners, cohesion, is_fragment)
 
@@ -144,6 +144,9 @@ def _extended(
         own = places[bounds[run] : bounds[run + 1]]
         nexts, kinds = np.full(len(own), -1, np.int32), 0
         for i, at in enumerate(own):
+            soon = places[min(bounds[run] + i + AHEAD, len(places) - 1)] + length
+            prefetch(words, soon)
+            prefetch(goes_on, soon)
             if length == 0 or goes_on[at + length - 1]:
                 nexts[i] = words[at + length]
         for word in nexts:

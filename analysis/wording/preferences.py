@@ -4,15 +4,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numba import njit
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from lexhouse.analysis.design.contrast import TINY, centre
+from lexhouse.analysis.design.contrast import TINY, centred_scores
 from lexhouse.analysis.design.shares import BUNDLES, compare_shares
 from lexhouse.analysis.design.table import Design
 from lexhouse.analysis.design.units import units_of
+from lexhouse.runtime.resources import in_parallel
 
 LEAST_HABIT, MOST_HABIT = 0.02, 0.5
+PAIRS_AT_ONCE = 2000
 
 
 def article_shares(uses: Any, totals: Any) -> tuple[csr_array, csr_array]:
@@ -23,28 +26,63 @@ def article_shares(uses: Any, totals: Any) -> tuple[csr_array, csr_array]:
     return csr_array(uses * totals.power(-1)), totals.sign()
 
 
-def disagreement(design: Design, shares: csr_array, present: csr_array) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Per item, how much the units of evidence differ, whichever side they are on; and its habit ρ.
+def disagreement(design: Design, counts: csr_array, pairs: NDArray[np.int64]) -> NDArray[np.float64]:
+    """For each pair of rows of the (expressions, articles) `counts`: how much the units of evidence differ in the
+    first one's `article_shares`, whichever side they are on; and the pair's habit ρ. The result is (pairs, 2).
 
     ρ is the correlation of two articles of one unit, by the method of moments (Paule and Mandel 1982). The first
     figure sums the reliability nρ / (1 + (n − 1)ρ) of each unit's share, so it is at most the number of units.
     As in the test, the two units of a block are compared only with each other.
     """
-    units, articles = units_of(design, BUNDLES), np.arange(len(design.in_b))
-    by_unit = csr_array((np.ones(len(articles), np.float32), (units.of_article, articles)))
-    sizes = (by_unit @ present).toarray()
-    means, total = (by_unit @ shares).toarray() / np.maximum(sizes, 1), np.maximum(sizes.sum(0), 1)
-    variance = np.maximum((shares * shares).sum(0) / total - (shares.sum(0) / total) ** 2, 1e-6)
-    habit, known = np.full(len(total), LEAST_HABIT), np.count_nonzero(sizes, axis=0)
-    for _ in range(4):
-        weights = sizes / (1 + (sizes - 1) * habit)
-        centred = centre(weights, means[..., None], units.partner)
-        singles = np.count_nonzero(centred.single_weights, axis=0)
-        freedom = np.maximum(singles - 1, 0) + (known - singles) / 2
-        excess = (centred.scores[..., 0] ** 2 / np.maximum(weights, TINY)).sum(0) / variance - freedom
-        slope = (weights * (1 - 1 / np.maximum(sizes, 1))).sum(0) * freedom / np.maximum(known, 1)
-        habit = (habit + excess / np.maximum(slope, 1)).clip(0, MOST_HABIT)
-    return (sizes * habit / (1 + (sizes - 1) * habit)).sum(0), habit
+    units = units_of(design, BUNDLES)
+    cells = counts.indptr.astype(np.int64), counts.indices.astype(np.int32), counts.data.astype(np.float32)
+    parts = np.array_split(np.ascontiguousarray(pairs), len(pairs) // PAIRS_AT_ONCE + 1)
+    return np.vstack(
+        list(in_parallel(lambda some: _disagreement(*cells, some, units.of_article, units.partner), parts))
+    )
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _disagreement(
+    starts: NDArray[np.int64], articles: NDArray[np.int32], counts: NDArray[np.float32], pairs: NDArray[np.int64],
+    unit_of: NDArray[np.int64], partner: NDArray[np.int64],
+) -> NDArray[np.float64]:  # fmt: skip
+    found, others, units = np.empty((len(pairs), 2)), np.zeros(len(unit_of), np.float32), len(partner)
+    for pair in range(len(pairs)):
+        one, other = pairs[pair, 0], pairs[pair, 1]
+        sizes, means, weights = np.zeros(units), np.zeros((units, 1, 1)), np.zeros((units, 1))
+        for cell in range(starts[other], starts[other + 1]):
+            others[articles[cell]] = counts[cell]
+            sizes[unit_of[articles[cell]]] += counts[cell] > 0
+        total = shares = squares = known = 0.0
+        for cell in range(starts[one], starts[one + 1]):
+            article = articles[cell]
+            share = counts[cell] / max(counts[cell] + others[article], TINY)
+            sizes[unit_of[article]] += (others[article] == 0) & (counts[cell] > 0)
+            means[unit_of[article], 0, 0] += share
+            shares, squares = shares + share, squares + share**2
+        for cell in range(starts[other], starts[other + 1]):
+            others[articles[cell]] = 0
+        for unit in range(units):
+            means[unit, 0, 0] /= max(sizes[unit], 1)
+            total, known = total + sizes[unit], known + (sizes[unit] > 0)
+        variance, habit = max(squares / max(total, 1) - (shares / max(total, 1)) ** 2, 1e-6), LEAST_HABIT
+        for _ in range(4):
+            for unit in range(units):
+                weights[unit, 0] = sizes[unit] / (1 + (sizes[unit] - 1) * habit)
+            single, scores = centred_scores(weights, means, partner)
+            singles = spread = slope = 0.0
+            for unit in range(units):
+                singles += single[unit, 0] > 0
+                spread += scores[unit, 0, 0] ** 2 / max(weights[unit, 0], TINY)
+                slope += weights[unit, 0] * (1 - 1 / max(sizes[unit], 1))
+            freedom = max(singles - 1, 0) + (known - singles) / 2
+            habit += (spread / variance - freedom) / max(slope * freedom / max(known, 1), 1)
+            habit = min(max(habit, 0), MOST_HABIT)
+        found[pair, 0], found[pair, 1] = 0, habit
+        for size in sizes:
+            found[pair, 0] += size * habit / (1 + (size - 1) * habit)
+    return found
 
 
 def compare_preferences(design: Design, uses: Any, totals: Any, seed: int) -> pd.DataFrame:
@@ -54,7 +92,9 @@ def compare_preferences(design: Design, uses: Any, totals: Any, seed: int) -> pd
     """
     shares, present = article_shares(uses, totals)
     if likeness := units_of(design).likeness:
-        habit = np.maximum(disagreement(design, shares, present)[1], LEAST_HABIT)
+        counts = vstack([csr_array(uses.T), csr_array((totals - uses).T)], format="csr")
+        pairs = np.arange(counts.shape[0]).reshape(2, -1).T
+        habit = np.maximum(disagreement(design, counts, pairs)[:, 1], LEAST_HABIT)
         scale = (
             habit / (1 - habit) / likeness
         )  # n / (1 + likeness · scale · n) is in proportion to n / (1 + (n − 1)ρ)

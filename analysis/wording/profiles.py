@@ -1,18 +1,24 @@
 """How expressions are used, blind to the sides: what each means, and which words stand next to it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from lexhouse.analysis.design.contexts import WINDOW
+from lexhouse.analysis.design.contexts import WINDOW, fetch_ahead
 from lexhouse.analysis.design.sample import Prepared
+from lexhouse.analysis.spaces.svd import _product
 from lexhouse.analysis.wording.expressions import Expressions
 from lexhouse.runtime.arrays import offsets, ranges, unit_rows
+from lexhouse.runtime.resources import in_parallel
+from lexhouse.warehouse.article_terms import article_terms
 
 SAMPLE = 300  # occurrences of an expression
 RIDGE = 1e-3
+BLOCK = 500  # expressions
 
 
 @dataclass
@@ -38,39 +44,16 @@ def profiles_of(
     The pooled space has no vectors for runs of words. So a linear map from the mean contexts of single words to their
     vectors is fitted, and applied to all (Khodak et al. 2018). A single word adds its own vector to that.
     """
-    words, size = prepared.contexts.words, len(prepared.text.vocabulary)
-    counts, lengths = expressions.counts[chosen], expressions.lengths[chosen]
-    taken = np.minimum(counts, SAMPLE)
-    row = np.repeat(np.arange(len(chosen)), taken)
-    nth = ranges(np.zeros_like(taken), taken) * counts[row] // taken[row]
-    firsts = expressions.places[expressions.bounds[chosen][row] + nth]
-    lasts = firsts + lengths[row] - 1
-
-    def shares(neighbours: NDArray[np.int32], each: int = 1) -> csr_array:
-        parts = np.repeat((1 / taken).astype(np.float32), taken * each), neighbours % (size + 1)
-        return csr_array((*parts, offsets(taken * each)), (len(chosen), size + 1))
+    lengths, taken = expressions.lengths[chosen], np.minimum(expressions.counts[chosen], SAMPLE)
+    blocks = in_parallel(
+        partial(_neighbours, prepared, expressions, goes_on), np.array_split(chosen, len(chosen) // BLOCK + 1)
+    )
+    window, before, after, before_article = (vstack(each, format="csr") for each in zip(*blocks, strict=True))
 
     def mean(rows: csr_array, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-        return np.asarray(rows @ np.pad(vectors, ((0, 1), (0, 0))))
+        return _product([rows], np.pad(vectors, ((0, 1), (0, 0))), lambda _: None)
 
-    def adjacent(neighbours: NDArray[np.int32]) -> csr_array:
-        rows = shares(neighbours)
-        rows.sum_duplicates()
-        return rows
-
-    previous, earlier = (np.where(goes_on[firsts - step], words[firsts - step], -1) for step in (1, 2))
-    before = adjacent(previous)
-    after = adjacent(np.where(goes_on[lasts], words.take(lasts + 1, mode="clip"), -1))
-    usual, is_usual = np.full(len(chosen), -1), np.flatnonzero(before.data > 0.5)
-    usual[np.repeat(np.arange(len(chosen)), np.diff(before.indptr))[is_usual]] = before.indices[is_usual]
-    is_article: NDArray[np.bool_] = (
-        (previous == usual[row]) & (previous >= 0) & ~prepared.text.is_content.take(previous)
-    )
-    before_article = adjacent(np.where(is_article, earlier, previous))
-    steps = range(1, WINDOW + 1)
-    window = [words.take(at, mode="clip") for step in steps for at in (firsts - step, lasts + step)]
-    around = mean(shares(np.stack(window, 1).ravel(), 2 * WINDOW), prepared.contexts.vectors)
-
+    around = mean(window, prepared.contexts.vectors)
     is_single = np.equal(lengths, 1)
     singles = [expressions.words[each][0] for each in chosen[is_single]]
     vectors = prepared.pooled.vectors
@@ -82,4 +65,61 @@ def profiles_of(
     squares += np.eye(len(squares)) * (RIDGE * np.trace(squares) / len(squares) + 1e-9)
     meanings = unit_rows(contexts @ np.linalg.solve(squares, weighted @ vectors[singles]))
     meanings[is_single] = unit_rows(meanings[is_single] + vectors[singles])
-    return Profiles(meanings.astype(np.float32), before.sqrt(), after.sqrt(), before_article.sqrt())
+    for rows in (before, after, before_article):
+        np.sqrt(rows.data, out=rows.data)
+    return Profiles(meanings.astype(np.float32), before, after, before_article)
+
+
+def _neighbours(
+    prepared: Prepared, expressions: Expressions, goes_on: NDArray[np.bool_], chosen: NDArray[np.int64]
+) -> tuple[csr_array, csr_array, csr_array, csr_array]:
+    """How often each word stands, per occurrence: in the window, before, after, and before the usual article.
+
+    Each is (chosen, vocabulary + 1). The last column is for punctuation, and for text that is left out.
+    """
+    size, counts = len(prepared.text.vocabulary), expressions.counts[chosen]
+    taken = np.minimum(counts, SAMPLE)
+    row = np.repeat(np.arange(len(chosen)), taken)
+    nth = ranges(np.zeros_like(taken), taken) * counts[row] // taken[row]
+    firsts = expressions.places[expressions.bounds[chosen][row] + nth].astype(np.uint32)
+    window, (earlier, previous, following) = _around(
+        prepared.contexts.words, goes_on, firsts, expressions.lengths[chosen][row], size
+    )
+
+    def shares(neighbours: NDArray[np.int32], each: int = 1) -> csr_array:
+        rows = article_terms(neighbours, offsets(taken * each), size + 1)
+        rows.data /= np.repeat(taken.astype(np.float32), np.diff(rows.indptr))
+        return rows
+
+    before = shares(previous)
+    usual, is_usual = np.full(len(chosen), -1), np.flatnonzero(before.data > 0.5)
+    usual[np.searchsorted(before.indptr, is_usual, "right") - 1] = before.indices[is_usual]
+    is_article = (previous == usual[row]) & ~np.append(prepared.text.is_content, True)[previous]
+    return (
+        shares(window, 2 * WINDOW),
+        before,
+        shares(following),
+        shares(np.where(is_article, earlier, previous)),
+    )
+
+
+@njit(cache=True, nogil=True)
+def _around(
+    words: NDArray[np.int32], goes_on: NDArray[np.bool_], firsts: NDArray[np.uint32], lengths: NDArray[np.int64],
+    none: int,
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:  # fmt: skip
+    """The 10 words around each occurrence, in one array; and rows of the words 2 before, 1 before and 1 after."""
+    window, beside = np.empty(2 * WINDOW * len(firsts), np.int32), np.empty((3, len(firsts)), np.int32)
+    for i in range(len(firsts)):
+        fetch_ahead(words, firsts, i)
+        fetch_ahead(goes_on, firsts, i)
+        first, own = np.int64(firsts[i]), 2 * WINDOW * i
+        last = first + lengths[i] - 1
+        for step in range(WINDOW):
+            left, right = words[max(first - 1 - step, 0)], words[min(last + 1 + step, len(words) - 1)]
+            window[own + 2 * step] = left if left >= 0 else none
+            window[own + 2 * step + 1] = right if right >= 0 else none
+        beside[0, i] = window[own + 2] if goes_on[first - 2] else none
+        beside[1, i] = window[own] if goes_on[first - 1] else none
+        beside[2, i] = window[own + 1] if goes_on[last] else none
+    return window, beside

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from lexhouse import LexhouseError
 from lexhouse.analysis.wording.endings import Endings
 from lexhouse.analysis.wording.expressions import adjacency, find_expressions
-from lexhouse.analysis.wording.preferences import article_shares, compare_preferences, disagreement
+from lexhouse.analysis.wording.preferences import compare_preferences, disagreement
 from lexhouse.report.sections import printer
 from lexhouse.warehouse.database import Database
 
@@ -69,10 +69,12 @@ def test_regular_endings_make_forms_of_one_word():
 
 def test_what_is_tested_does_not_depend_on_which_side_a_group_is_on():
     random, groups = np.random.default_rng(0), np.arange(400) % 20
-    one = csr_array(random.poisson(random.random((20, 6))[groups] * 2).astype(float))
-    shares = article_shares(one, one + csr_array(random.poisson(1, (400, 6))))
+    one = random.poisson(random.random((20, 6))[groups] * 2)
+    counts = csr_array(np.vstack([one.T, random.poisson(1, (6, 400))]))
+    pairs = np.arange(12).reshape(2, 6).T
     dealt = [
-        disagreement(design_of(random.permutation(20)[groups] < 8, groups), *shares)[0] for _ in range(2)
+        disagreement(design_of(random.permutation(20)[groups] < 8, groups), counts, pairs)[:, 0]
+        for _ in range(2)
     ]
     assert dealt[0].min() > 0
     assert dealt[0] == pytest.approx(dealt[1])
