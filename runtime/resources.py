@@ -35,6 +35,7 @@ class Limits:
 
 
 _current: ContextVar[Limits | None] = ContextVar("limits", default=None)
+_held: ContextVar[Semaphore | None] = ContextVar("held", default=None)  # of which this thread has taken one
 
 
 def parse_size(text: str) -> int:
@@ -142,7 +143,7 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
         with free:
             return work(item)
 
-    with ThreadPoolExecutor(threads) as pool:
+    with _lending(free), ThreadPoolExecutor(threads) as pool:
         running: deque[Future[Result]] = deque()
         for item in items:
             running.append(pool.submit(in_turn, item))
@@ -152,14 +153,29 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
             yield running.popleft().result()
 
 
+@contextmanager
+def _lending(free: Semaphore) -> Iterator[None]:
+    """Work `alongside` gives up its thread while it waits for others."""
+    if _held.get() is not free:
+        yield
+        return
+    free.release()
+    try:
+        yield
+    finally:
+        free.acquire()
+
+
 def alongside(work: Callable[[], Result]) -> Callable[[], Result]:
-    """Start one-threaded work on a thread that `in_parallel` does without meanwhile. Returns what waits for it."""
+    """Start work on a thread that `in_parallel` does without meanwhile. Returns what waits for it."""
     own = limits()
     if own.threads == 1:
         return work
 
     def run() -> Result:
-        with own.free, limited(1, own.memory):
+        _current.set(own)
+        _held.set(own.free)
+        with own.free:
             return work()
 
     pool = ThreadPoolExecutor(1)

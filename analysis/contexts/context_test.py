@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.stats import false_discovery_control
 from threadpoolctl import threadpool_limits
 
 from lexhouse.analysis.contexts.adjacent import adjacent_rows, adjacent_vectors
@@ -14,6 +13,7 @@ from lexhouse.analysis.contexts.effects import Effect, effect_of_contrast
 from lexhouse.analysis.contexts.two_sample import p_values, two_sample
 from lexhouse.analysis.design.contexts import Contexts, Usage, unit_means
 from lexhouse.analysis.design.contrast import Centred, centre, contrast
+from lexhouse.analysis.design.corrections import q_values
 from lexhouse.analysis.design.relabelling import PooledNull, relabellings, standardised, statistics
 from lexhouse.analysis.design.sample import Prepared
 from lexhouse.analysis.design.table import Design
@@ -141,7 +141,7 @@ def general_difference(prepared: Prepared) -> NDArray[np.float32]:
 def _ranked(table: pd.DataFrame, prepared: Prepared) -> pd.DataFrame:
     """Add Benjamini and Hochberg's q, the kind, the score and the rank. The score is the own effect's part of z."""
     text, words = prepared.text, table["word"].to_numpy()
-    table["q"] = false_discovery_control(table["p"])
+    table["q"] = q_values(table["p"])
     table["kind"] = np.select([~text.is_content[words], text.is_name[words]], ["function", "name"], "word")
     table["score"] = table["z"] * (table["own_effect"] / table["effect"]).where(table["own_effect"] > 0, 0)
     listed = table[(table["kind"] == "word") & (table["q"] < MAX_Q) & (table["own_effect"] > MIN_EFFECT)]

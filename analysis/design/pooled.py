@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from lexhouse.analysis.spaces import skipgram
 from lexhouse.runtime.arrays import row_lengths
 from lexhouse.runtime.lanes import padded
-from lexhouse.runtime.resources import limited
 from lexhouse.schema.parts.comparisons import POOLED_SPACE
 from lexhouse.settings import SkipGram
 from lexhouse.warehouse import results, runs
@@ -52,12 +51,11 @@ def read_pooled(session: Session, text: Text, seed: int) -> PooledSpace | None:
 
 
 def train_pooled(text: Text, seed: int) -> PooledSpace:
-    """On one thread, so that the seed fixes it: 3 epochs, or up to 15 on a small corpus."""
+    """3 epochs, or up to 15 on a small corpus. The seed fixes it, on any number of threads."""
     words, vectors = [], np.zeros((0, SkipGram.dimensions), np.float32)
     if np.count_nonzero(text.counts >= SkipGram.min_count) > 1:
         settings = SkipGram(epochs=int(np.clip(20_000_000 // len(text.words), 3, 15)), seed=seed)
-        with limited(threads=1):
-            space = skipgram.train(text, np.arange(len(text)), settings, label="Pooling")
+        space = skipgram.train(text, np.arange(len(text)), settings, label="Pooling", is_repeatable=True)
         words, vectors = space.words, space.vectors
         vectors /= row_lengths(vectors)[:, None]
     return PooledSpace(_name(text, seed), seed, text.vocabulary, _by_word(text, words, vectors))

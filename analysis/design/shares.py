@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array, issparse
-from scipy.stats import false_discovery_control
 from threadpoolctl import threadpool_limits
 
 from lexhouse.analysis.design.contrast import TINY, centre, contrast, t_95
+from lexhouse.analysis.design.corrections import q_values
 from lexhouse.analysis.design.relabelling import PooledNull, relabellings, statistics
 from lexhouse.analysis.design.table import Design
 from lexhouse.analysis.design.units import Units, units_of
@@ -58,7 +58,7 @@ def compare_shares(design: Design, hits: Any, totals: Any, seed: int) -> pd.Data
     table["z"] = table["z"].clip(upper=ceiling)
     tested = table["z"].dropna()
     table["p"] = pd.Series(p := null.p_values(tested.to_numpy()), tested.index)
-    table["q"] = pd.Series(false_discovery_control(p), tested.index)
+    table["q"] = pd.Series(q_values(p), tested.index)
     return table
 
 

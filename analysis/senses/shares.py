@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
-from scipy.stats import false_discovery_control
 
+from lexhouse.analysis.design.corrections import q_values
 from lexhouse.analysis.design.shares import compare_shares, shares_in
 from lexhouse.analysis.design.table import Design
 from lexhouse.analysis.design.units import units_of
@@ -41,7 +41,7 @@ def between_sides(
     simes = table["p"] * by_word["p"].transform("size") / by_word["p"].rank(method="max")
     words["p"] = simes.groupby(table["word"]).min().where(_has_enough(design, uses))
     testable = words["p"].dropna()
-    words["q"] = pd.Series(false_discovery_control(testable), testable.index)
+    words["q"] = pd.Series(q_values(testable), testable.index)
     return table.drop(columns="p"), words
 
 

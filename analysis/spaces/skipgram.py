@@ -21,6 +21,7 @@ def train(
     settings: SkipGram,
     start: Space | None = None,
     label: str = "Training",
+    is_repeatable: bool = False,
 ) -> Space:
     """Train on some of the text's articles, from nothing or onward from `start`, which is left as it is.
 
@@ -60,6 +61,7 @@ def train(
         noise=totals**0.75,
         settings=settings,
         seed=int(random.integers(2**31)),
+        is_repeatable=is_repeatable,
     )
     with progress(label, settings.epochs * counts.sum()) as advance:
         ENGINES[settings.engine](task, inputs, outputs, advance)

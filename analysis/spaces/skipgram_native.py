@@ -1,11 +1,13 @@
 """The native skip-gram engine: gensim's gradients, with one set of negatives and one step for each window."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from lexhouse.analysis.spaces.skipgram_rounds import in_rounds
 from lexhouse.analysis.spaces.skipgram_task import LAST_RATE, Task
 from lexhouse.runtime.arrays import offsets, stretches
 from lexhouse.runtime.lanes import WIDTH, claim, fma, fold, load, logistic_error, padded, splat, store
@@ -25,8 +27,8 @@ def run(
 ) -> None:
     """Train `inputs` and `outputs` in place."""
     size, dimensions = inputs.shape
-    inner, outer = padded(size, dimensions), padded(size + SPARE_ROWS, dimensions)
-    inner[:, :dimensions], outer[:size, :dimensions] = inputs, outputs
+    model = padded(2 * size + SPARE_ROWS, dimensions)
+    model[:size, :dimensions], model[size : 2 * size, :dimensions] = inputs, outputs
     settings, text = task.settings, task.text
     alias = _alias_table(task.noise)
     keep = np.where(task.row_of < 0, 0, task.keep[task.row_of] * 2.0**32).astype(np.uint64)
@@ -34,20 +36,33 @@ def run(
     parts = stretches(done, min(JOB_TOKENS, done[-1] // 16 + 1))
     seeds = np.random.default_rng(task.seed).integers(1, 2**63, settings.epochs * len(parts), np.uint64)
 
-    def job(number: int) -> int:
+    def job(weights: NDArray[np.float32], number: int) -> int:
         epoch, part = divmod(number, len(parts))
         first, last = parts[part]
         fall = (settings.rate - LAST_RATE) / (settings.epochs * done[-1])
         rate = settings.rate - fall * (epoch * done[-1] + done[first])
         _train(
-            *(text.words, text.starts, task.articles[first:last], task.row_of, keep, alias, inner, outer),
+            *(
+                text.words,
+                text.starts,
+                task.articles[first:last],
+                task.row_of,
+                keep,
+                alias,
+                weights[:size],
+                weights[size:],
+            ),
             *(settings.window, settings.negatives, rate, fall, size + number % SPARE_ROWS, seeds[number]),
         )
         return int(done[last] - done[first])
 
-    for tokens in in_parallel(job, range(len(seeds))):
+    if task.is_repeatable:
+        trained = in_rounds(job, model, len(seeds), done[-1] / len(parts))
+    else:
+        trained = in_parallel(partial(job, model), range(len(seeds)))
+    for tokens in trained:
         advance(tokens)
-    inputs[:], outputs[:] = inner[:, :dimensions], outer[:size, :dimensions]
+    inputs[:], outputs[:] = model[:size, :dimensions], model[size : 2 * size, :dimensions]
 
 
 def _alias_table(weights: NDArray[np.floating]) -> NDArray[np.uint32]:

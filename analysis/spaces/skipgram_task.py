@@ -20,3 +20,4 @@ class Task:
     noise: NDArray[np.floating]  # per row: its weight as a negative
     settings: SkipGram
     seed: int
+    is_repeatable: bool = False  # whether the seed must fix the result on any number of threads; native only

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.stats import false_discovery_control
 
 from lexhouse.analysis.design.contexts import Usage
+from lexhouse.analysis.design.corrections import q_values
 from lexhouse.analysis.design.relabelling import PooledNull
 from lexhouse.analysis.design.sample import Prepared
 from lexhouse.analysis.time.course import Course, all_stretches, best_stretch, course
@@ -115,7 +115,7 @@ def _ranked(table: pd.DataFrame, highest: NDArray[Any], prepared: Prepared) -> p
     beyond = (1 - BEYOND * table["drift"] / table["effect"]).where(table["effect"] > 0, 0).clip(0)
     table["score"] = score = np.minimum(table["z"], table["z"] * beyond).to_numpy()
     table["p"] = null.p_values(score)
-    table["q"] = false_discovery_control(table["p"])
+    table["q"] = q_values(table["p"])
     table["kind"] = np.select([~text.is_content[words], text.is_name[words]], ["function", "name"], "word")
     listed = table[(table["kind"] == "word") & (table["q"] < MAX_Q)]
     table["rank"] = listed["score"].rank(method="first", ascending=False).astype("Int64")

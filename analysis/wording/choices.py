@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.stats import false_discovery_control
 
+from lexhouse.analysis.design.corrections import q_values
 from lexhouse.analysis.design.sample import Prepared
 from lexhouse.analysis.wording.alternatives import differing, find_alternatives
 from lexhouse.analysis.wording.endings import Endings
@@ -149,7 +149,7 @@ def _facts(p: NDArray[np.float64], parts: list[list[list[str]]], endings: Ending
                 break
         else:
             leaders.append(at)
-    q = false_discovery_control(np.where(repeats < 0, p, 1))
+    q = q_values(np.where(repeats < 0, p, 1))
     rank = pd.Series(np.cumsum(q < MAX_Q), dtype="Int32").where(q < MAX_Q)
     return np.where(repeats < 0, q, np.nan), rank, rank.reindex(repeats).array
 
