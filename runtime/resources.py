@@ -19,6 +19,7 @@ from lexhouse.errors import LexhouseError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 GIB = 2**30
+ROOMY = 80  # bytes for each word of a text
 # How libraries report that `ulimit -v` has been reached.
 ADDRESS_ERRORS = "Memory|ImportError|[Aa]llocat|bad_alloc|new thread|temporarily unavailable|shared object"
 
@@ -131,16 +132,21 @@ def require_memory(size: float, what: str) -> None:
         )
 
 
+def is_roomy(words: int) -> bool:
+    """Whether two analyses of a text of so many words may run at once."""
+    return words * ROOMY <= limits().memory
+
+
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map` over the allowed threads, in order, with only a few items in flight."""
     threads = limits().threads
     if threads == 1:
         yield from map(work, items)
         return
-    free = limits().free
+    free, memory = limits().free, limits().memory
 
     def in_turn(item: Item) -> Result:
-        with free:
+        with free, limited(1, memory):
             return work(item)
 
     with _lending(free), ThreadPoolExecutor(threads) as pool:
@@ -166,10 +172,13 @@ def _lending(free: Semaphore) -> Iterator[None]:
         free.acquire()
 
 
-def alongside(work: Callable[[], Result]) -> Callable[[], Result]:
-    """Start work on a thread that `in_parallel` does without meanwhile. Returns what waits for it."""
+def alongside(work: Callable[[], Result], words: int = 0) -> Callable[[], Result]:
+    """Start work on a thread that `in_parallel` does without meanwhile. Returns what waits for it.
+
+    Unless memory `is_roomy` for a text of so many `words`, the work is put off until it is asked for.
+    """
     own = limits()
-    if own.threads == 1:
+    if own.threads == 1 or not is_roomy(words):
         return work
 
     def run() -> Result:
@@ -181,4 +190,9 @@ def alongside(work: Callable[[], Result]) -> Callable[[], Result]:
     pool = ThreadPoolExecutor(1)
     future = pool.submit(run)
     pool.shutdown(wait=False)
-    return future.result
+
+    def wait() -> Result:
+        with _lending(own.free):
+            return future.result()
+
+    return wait

@@ -21,7 +21,7 @@ from lexhouse.errors import LexhouseError
 from lexhouse.etl.alignment import Aligned, side_ids
 from lexhouse.etl.user_words import AUTO
 from lexhouse.runtime.messages import counted, note
-from lexhouse.runtime.resources import alongside
+from lexhouse.runtime.resources import alongside, is_roomy
 from lexhouse.schema.parts.comparisons import COMPARISON
 from lexhouse.schema.parts.spaces import SPACE
 from lexhouse.settings import Comparing, Evidence, SkipGram, Words, take
@@ -116,22 +116,37 @@ def listed_words(session: Session, sample: Sample, settings: Mapping[str, Any]) 
 
 def compute(job: Job) -> Outcome:
     text, in_b, settings = job.sample.text, job.sample.design.in_b, job.settings
-    spaces, tables = None, {"comparison_counts": shifts.counts(text, ~in_b, in_b)}
-    if settings["shift"]:
-        preparing = alongside(partial(prepare, job.sample))
-        sides = ~in_b & job.in_shift, in_b & job.in_shift
-        spaces = shifts.train_and_update(text, *sides, take(SkipGram, settings), settings["update_epochs"])
-        tables["word_shifts"] = shifts.shifts(*spaces, shifts.counts(text, *sides))
-        prepared = preparing()
+    if not settings["shift"]:
+        return _test(job)
+    sides = ~in_b & job.in_shift, in_b & job.in_shift
+    training = partial(
+        shifts.train_and_update, text, *sides, take(SkipGram, settings), settings["update_epochs"]
+    )
+    if is_roomy(len(text.words)):  # training reports the progress, since it takes longer
+        testing = alongside(partial(_test, job))
+        spaces, outcome = training(), testing()
     else:
-        prepared = prepare(job.sample)
-    choices = alongside(partial(find_choices, prepared, job.stories, job.only))
+        outcome, spaces = _test(job), training()
+    outcome.spaces = spaces
+    outcome.tables["word_shifts"] = shifts.shifts(*spaces, shifts.counts(text, *sides))
+    return outcome
+
+
+def _test(job: Job) -> Outcome:
+    """All but the shift."""
+    text, in_b, settings, prepared = (
+        job.sample.text,
+        job.sample.design.in_b,
+        job.settings,
+        prepare(job.sample),
+    )
+    choices = alongside(partial(find_choices, prepared, job.stories, job.only), len(text.words))
     keywords = compare_frequencies(prepared, job.only)
     return Outcome(
         prepared.pooled,
-        spaces,
+        None,
         {
-            **tables,
+            "comparison_counts": shifts.counts(text, ~in_b, in_b),
             **as_tables(prepared, *compare_contexts(prepared, job.only, Describer(prepared))),
             **choices(),
             "designs": prepared.design_rows(settings["voice"]),

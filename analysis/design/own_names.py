@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from lexhouse.analysis.design.contexts import WINDOW
 from lexhouse.runtime.arrays import ranges
+from lexhouse.warehouse.article_terms import article_terms
 from lexhouse.warehouse.text import Text
 
 MIN_ARTICLES, MIN_SHARE = 10, 0.03  # of the source's, that hold the name
@@ -22,15 +22,16 @@ EVEN = 0.75  # of the source's articles must be in topics, and in periods, where
 
 
 def find_own_names(
-    text: Text, counts: csr_array, sources: pd.Categorical, strata: Sequence[NDArray[np.int64]] | None
+    text: Text, sources: pd.Categorical, strata: Sequence[NDArray[np.int64]] | None
 ) -> pd.DataFrame:
-    """source, word, word_id and articles. `counts` is (articles, words), and `strata` has topics and periods.
+    """source, word, word_id and articles. `strata` has topics and periods.
 
     Such a name is one that a source uses far more than the others do. Either it is part of the source's name, or no
     other source comes near, and it is spread evenly over the strata. Without strata, only the first kind is found.
     """
     names = np.flatnonzero(text.is_name & text.is_lexical & (text.counts >= MIN_ARTICLES))
-    holds, sizes = csr_array(counts[:, names] > 0, dtype=np.float32), np.bincount(sources.codes)
+    holds, sizes = article_terms(text.words, text.starts, len(text.counts), names), np.bincount(sources.codes)
+    holds.data[:] = 1
     large = np.flatnonzero((sizes >= MIN_ARTICLES) & (len(text) - sizes >= MIN_ARTICLES))
     members = [np.flatnonzero(sources.codes == code) for code in large]
     articles = np.array([holds[rows].sum(0) for rows in members]).reshape(len(large), len(names))
@@ -75,6 +76,8 @@ def _is_part(word: str, source: str) -> bool:
 
 def near_own_names(text: Text, sources: pd.Categorical, own_names: pd.DataFrame) -> NDArray[np.int64]:
     """The places of the words that stand within a context's window of their own source's name."""
+    if own_names.empty:
+        return np.zeros(0, np.int64)
     places = np.flatnonzero(np.isin(np.arange(len(text.counts)), own_names["word_id"])[text.words])
     articles = np.searchsorted(text.starts, places, "right") - 1
     pairs = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from lexhouse.analysis.design.table import Design
 from lexhouse.analysis.design.topics import learn_topics
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.user_words import AUTO
-from lexhouse.runtime.resources import require_memory
+from lexhouse.runtime.resources import alongside, require_memory
 from lexhouse.settings import Evidence, Words, take
 from lexhouse.warehouse import subcorpora
 from lexhouse.warehouse.article_terms import article_terms
@@ -132,27 +133,27 @@ def stored_sample(session: Session, comparison: Comparison, **changes: Any) -> S
 def prepare(sample: Sample) -> Prepared:
     """Train the pooled space if need be, learn topics and own names, set reprints aside, and weigh the articles."""
     text, design = sample.text, sample.design
+    reprints = alongside(partial(find_reprints, text), len(text.words))
     pooled = sample.pooled or train_pooled(text, sample.seed)
-    vectors, counts = (
-        context_vectors(text, pooled),
-        article_terms(text.words, text.starts, len(text.vocabulary)),
-    )
-    topics = []
+    vectors, topics = context_vectors(text, pooled), []
     if len(text) >= controlling.FEW_ARTICLES:
         topical = np.flatnonzero(text.is_content & vectors.any(1))
-        topics = learn_topics(counts[:, topical], vectors[topical], sample.seed)
+        topics = learn_topics(
+            article_terms(text.words, text.starts, len(text.vocabulary), topical),
+            vectors[topical],
+            sample.seed,
+        )
     strata = [topics[-1], sample.years] if topics and not sample.controls.are_eras else None
-    own_names = find_own_names(text, counts, design.sources, strata)
+    own_names = find_own_names(text, design.sources, strata)
     own_names = (
         own_names[:0]
         if sample.exempt is None
         else own_names[~own_names["word"].str.lower().isin(sample.exempt)]
     )
-    del counts
     controls = replace(sample.controls, held=[], left_out=list(sample.controls.left_out))
     for control in sample.controls.held:
         controls.admit(control if control.codes else Control(control.name, topics), design.in_b)
-    is_repeated = find_reprints(text).is_repeated
+    is_repeated = reprints().is_repeated
     words = np.where(is_repeated, np.int32(-1), text.words)
     words[near_own_names(text, design.sources, own_names)] = -1
     contexts = Contexts(

@@ -14,6 +14,7 @@ from lexhouse.analysis.design.corrections import q_values
 from lexhouse.analysis.design.relabelling import PooledNull, relabellings, statistics
 from lexhouse.analysis.design.table import Design
 from lexhouse.analysis.design.units import Units, units_of
+from lexhouse.runtime.arrays import stretches
 from lexhouse.runtime.resources import in_parallel
 from lexhouse.settings import MIN_GROUPS
 
@@ -103,11 +104,21 @@ def _by_unit(
 
 def _least_variance(design: Design, hits: Any, totals: Any) -> NDArray[Any]:
     """Per item, the variance that the difference would have if articles were independent and the sides alike."""
-    totals = csr_array(totals if issparse(totals) else totals[:, None]).astype(float)
-    size, ones = np.maximum(totals.sum(0), TINY), np.ones(len(design.in_b))
-    share = ones @ hits / size
-    products = hits.multiply(totals).sum(0) if totals.shape == hits.shape else totals.toarray()[:, 0] @ hits
-    spread = (ones @ hits.power(2) - 2 * share * products + share**2 * totals.power(2).sum(0)) / size
+    hits, totals = csr_array(hits), csr_array(totals if issparse(totals) else totals[:, None]).astype(float)
+    sums, squares, products = np.zeros((3, hits.shape[1]))
+    for first, last in stretches(hits.indptr, 10 * CELLS_AT_ONCE):
+        cells = slice(hits.indptr[first], hits.indptr[last])
+        items, values = hits.indices[cells].astype(np.intp), hits.data[cells].astype(float)
+        sums += np.bincount(items, values, len(sums))
+        squares += np.bincount(items, values * values, len(sums))
+        if totals.shape != hits.shape:
+            values *= totals[first:last].toarray()[:, 0].repeat(np.diff(hits.indptr[first : last + 1]))
+            products += np.bincount(items, values, len(sums))
+    if totals.shape == hits.shape:
+        products = hits.multiply(totals).sum(0)
+    size = np.maximum(totals.sum(0), TINY)
+    share = sums / size
+    spread = (squares - 2 * share * products + share**2 * totals.power(2).sum(0)) / size
     sides = (design.weights * side for side in (~design.in_b, design.in_b))
     return np.maximum(
         spread * sum(each**2 @ totals / np.maximum((each @ totals) ** 2, TINY) for each in sides), TINY

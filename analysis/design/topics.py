@@ -8,8 +8,8 @@ from scipy.cluster.vq import kmeans2, vq
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
-from lexhouse.analysis.spaces.svd import _product
 from lexhouse.runtime.arrays import unit_rows
+from lexhouse.runtime.products import product
 from lexhouse.warehouse.article_terms import tf_idf
 
 # Many fine topics would begin to tell the sides apart by their wording, and so hide what is sought.
@@ -25,7 +25,7 @@ def learn_topics(counts: csr_array, vectors: NDArray[np.float32], seed: int) -> 
     `counts` is (articles, words) and is overwritten. An article is the tf-idf sum of its words' `vectors`, centred
     and scaled to unit length.
     """
-    points = unit_rows(_product([tf_idf(counts)], vectors, lambda _: None))
+    points = unit_rows(product([tf_idf(counts)], vectors))
     points = unit_rows(points - points.mean(0))
     random, most = np.random.default_rng(seed), min(len(points) // ARTICLES_PER_TOPIC, MOST_TOPICS)
     fitted, topics = points[random.permutation(len(points))[:FITTED_ON]], []

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from lexhouse.analysis.wording.expressions import adjacency
-from lexhouse.warehouse.article_terms import article_terms
+from lexhouse.warehouse.article_terms import article_terms, holding_articles
 from lexhouse.warehouse.text import Text
 
 MIN_HOLDING = 20  # articles, or a fifth of them if that is fewer
@@ -38,8 +38,8 @@ def count_terms(text: Text, words: NDArray[np.int32], only: NDArray[np.bool_] | 
     )
     of_pairs = article_terms(pair_ids.astype(np.int32), np.searchsorted(places, text.starts), len(pairs))
     of_words = article_terms(words, text.starts, size)
-    common = np.flatnonzero(of_pairs.count_nonzero(axis=0) >= least)
-    single = np.flatnonzero(is_wanted & (of_words.count_nonzero(axis=0) >= least))
+    common = np.flatnonzero(holding_articles(of_pairs) >= least)
+    single = np.flatnonzero(is_wanted & (holding_articles(of_words) >= least))
     spelled = np.array(text.vocabulary, object)
     names = np.concatenate(
         [spelled[single], spelled[pairs[common] // size] + " " + spelled[pairs[common] % size]]

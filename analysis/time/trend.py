@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from lexhouse.analysis.contexts.comparison import listed_words
 from lexhouse.analysis.design import controls as controlling
@@ -26,7 +25,6 @@ from lexhouse.etl.user_words import AUTO, listed_phrases, main_language
 from lexhouse.schema.parts.time import TREND
 from lexhouse.settings import MIN_ARTICLES, Evidence, Periods, Seeded, Words, take
 from lexhouse.warehouse import runs, subcorpora
-from lexhouse.warehouse.article_terms import article_terms
 from lexhouse.warehouse.database import Database
 from lexhouse.warehouse.session import Session
 from lexhouse.warehouse.tokens import choose_articles, member_ids
@@ -152,7 +150,11 @@ def _counts(
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     """The (words, periods, sides) occurrences of some words, and the (periods, sides) occurrences of all."""
     text, cells = prepared.text, 2 * calendar.of_article + prepared.design.in_b
-    adding = csr_array((np.ones(len(text)), (cells, np.arange(len(text)))), (2 * len(calendar), len(text)))
-    counts = adding @ article_terms(text.words, text.starts, len(text.vocabulary))
+    counts, sizes = (
+        np.empty((len(words), 2 * len(calendar))),
+        np.bincount(cells, np.diff(text.starts), 2 * len(calendar)),
+    )
+    for cell in range(len(sizes)):
+        counts[:, cell] = text.counts_in(np.flatnonzero(cells == cell))[words]
     shape = (len(calendar), 2)
-    return counts[:, words].toarray().T.reshape(-1, *shape), counts.sum(1).reshape(shape).astype(np.int64)
+    return counts.reshape(-1, *shape), sizes.reshape(shape).astype(np.int64)

@@ -46,6 +46,7 @@ def find_choices(
 def find_candidates(prepared: Prepared) -> Candidates:
     text, groups, goes_on = prepared.text, prepared.design.groups, adjacency(prepared.text)
     fewest = int(np.clip(len(text.words) // WORDS_PER_ARTICLE, 2 * MIN_ARTICLES, MOST_ARTICLES))
+    fewest = max(fewest, len(text.words) // 10**6)  # so that the number of expressions stops growing
     codes = np.arange(len(text)) if groups is None else groups.codes
     expressions = find_expressions(text, prepared.contexts.words, goes_on, codes, fewest, MIN_GROUPS)
     is_common = text.is_lexical & ~text.is_name & (text.counts >= 3)
@@ -92,7 +93,7 @@ def _tested(prepared: Prepared, expressions: Expressions, pairs: pd.DataFrame) -
     dealt to the sides, so choosing by it leaves the test valid (Bourgon, Gentleman and Huber 2010).
     """
     used, ends = np.unique(pairs[["one", "other"]].to_numpy(np.int64), return_inverse=True)
-    counts = expressions.by_article(used, len(prepared.text))
+    counts = expressions.by_article(used)
     evidence = disagreement(prepared.design, counts, ends.reshape(-1, 2))[:, 0]
     pairs = pairs.assign(promise=pairs["likeness"].clip(upper=2) / 2 + np.log1p(evidence))
     pairs = pairs.sort_values("promise", ascending=False, kind="stable")

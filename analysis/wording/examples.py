@@ -23,7 +23,7 @@ def examples_of(
     stories = np.asarray(stories, np.int64).reshape(-1, 2)
     rows, counts = [], []
     for rank, *pair in choices[["rank", "one", "other"]].itertuples(index=False):
-        has = expressions.by_article(np.array(pair), len(text)).toarray() > 0
+        has = expressions.by_article(np.array(pair)).toarray() > 0
         only_a, only_b = has[0] & ~has[1], has[1] & ~has[0]
         told, against = (
             stories[x[stories[:, 0]] & y[stories[:, 1]]] for x, y in ((only_a, only_b), (only_b, only_a))
@@ -58,10 +58,7 @@ def _uses(
     prepared: Prepared, expressions: Expressions, expression: int, is_wanted: NDArray[np.bool_]
 ) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float32]]:
     """The places, articles and contexts of some of an expression's occurrences in the wanted articles."""
-    places, owners = (
-        expressions.places[expressions.of(expression)],
-        expressions.owners[expressions.of(expression)],
-    )
+    places, owners = expressions.of(expression)
     own = np.flatnonzero(is_wanted[owners])
     own = own[:: len(own) // (4 * TRIED) + 1]
     vectors, known = prepared.contexts.of_occurrences(places[own].astype(np.uint32), owners[own])

@@ -1,7 +1,7 @@
 """Expressions: the words and runs of words that recur in a text, each with its occurrences."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from lexhouse.analysis.design.contexts import AHEAD
-from lexhouse.runtime.arrays import offsets, ranges
+from lexhouse.runtime.arrays import offsets
 from lexhouse.runtime.lanes import prefetch
-from lexhouse.warehouse.article_terms import article_terms
 from lexhouse.warehouse.text import Text
 
 LONGEST = 4  # words
+SIGNPOSTED = 64
 MOSTLY = 0.75  # an expression is a fragment if this share of its uses lies inside one longer expression
 
 
@@ -24,13 +24,13 @@ MOSTLY = 0.75  # an expression is a fragment if this share of its uses lies insi
 class Expressions:
     """Each begins and ends with a content word. Expression `i` starts at `places[bounds[i]:bounds[i + 1]]`.
 
-    Places are indices into the text's words, in ascending order, and `owners` has the article of each.
+    Places are indices into the text's words, in ascending order. `starts` are the text's.
     """
 
     words: list[tuple[int, ...]]
     bounds: NDArray[np.int64]
     places: NDArray[np.int32]
-    owners: NDArray[np.int32]
+    starts: NDArray[np.int64]
     cohesion: NDArray[np.float64]  # normalised PMI at its weakest joint; 1 for a single word
     is_fragment: NDArray[np.bool_]
 
@@ -45,15 +45,27 @@ class Expressions:
     def lengths(self) -> NDArray[np.int64]:
         return np.array([len(each) for each in self.words], np.int64)
 
-    def of(self, expression: int) -> slice:
-        """Its part of `places` and `owners`."""
-        return slice(self.bounds[expression], self.bounds[expression + 1])
+    def of(self, expression: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """Its places, and the article of each."""
+        places = self.places[self.bounds[expression] : self.bounds[expression + 1]]
+        return places, np.searchsorted(self.starts, places, "right").astype(np.int32) - 1
 
-    def by_article(self, chosen: NDArray[np.integer], articles: int) -> csr_array:
+    def by_article(self, chosen: NDArray[np.integer]) -> csr_array:
         """The (chosen, articles) matrix of counts."""
-        counts = self.counts[chosen]
-        owners = self.owners[ranges(self.bounds[chosen], counts)]
-        return article_terms(owners, offsets(counts), articles)
+        size = int(np.minimum(self.counts[chosen], len(self.starts)).sum()) + 1
+        articles, counts = np.empty(size, np.int32), np.zeros(size, np.float32)
+        ends = _by_article(
+            self.bounds,
+            self.places,
+            self.starts,
+            _signposts(self.starts),
+            chosen.astype(np.int64),
+            articles,
+            counts,
+        )
+        return csr_array(
+            (counts[: ends[-1]], articles[: ends[-1]], ends), (len(chosen), len(self.starts) - 1)
+        )
 
 
 def adjacency(text: Text) -> NDArray[np.bool_]:
@@ -75,24 +87,26 @@ def find_expressions(
     at its lowest over the ways to part the expression into a start x and an end y that begins with a content word.
     """
     limits: tuple[Any, ...] = groups.astype(np.int32), fewest_articles, fewest_groups, len(text.vocabulary)
-    bounds, places, owners = _content_words(
-        words, text.starts, text.is_content & (text.counts >= fewest_articles)
-    )
+    is_wanted = np.append(text.is_content & (text.counts >= fewest_articles), False)
+    bounds = offsets(replace(text, words=words).counts_in(np.arange(len(text))) * is_wanted[:-1])
+    places = np.empty(bounds[-1], np.int32)
+    _sort_by_word(words, is_wanted, bounds.copy(), places)
+    signposts = _signposts(text.starts)
     found: list[tuple[int, ...]] = []
-    parts: list[tuple[NDArray[Any], ...]] = []
+    parts: list[NDArray[np.int32]] = []
     count_of: dict[tuple[int, ...], int] = {}
     runs: list[tuple[int, ...]] = [()] * len(text.vocabulary)
     for length in range(LONGEST):
-        parents, lasts, bounds, places, owners = _extended(
-            bounds, places, owners, words, goes_on, length, *limits
+        parents, lasts, bounds = _extended(
+            bounds, places, text.starts, signposts, words, goes_on, length, *limits
         )
+        places.resize(bounds[-1], refcheck=False)
         runs = [(*runs[parent], last) for parent, last in zip(parents.tolist(), lasts.tolist(), strict=True)]
         counts, is_whole = np.diff(bounds), text.is_content[lasts]
         count_of.update(zip(runs, counts.tolist(), strict=True))
         found += [run for run, whole in zip(runs, is_whole, strict=True) if whole]
-        is_kept = np.repeat(is_whole, counts)
-        parts.append((counts[is_whole], places[is_kept], owners[is_kept]))
-    counts, places, owners = (np.concatenate(each) for each in zip(*parts, strict=True))
+        parts.append(places[np.repeat(is_whole, counts)])
+    counts, places = np.array([count_of[run] for run in found], np.int64), np.concatenate(parts)
     cohesion, inside = np.ones(len(found)), dict.fromkeys(found, 0)
     for at, (run, n) in enumerate(zip(found, counts.tolist(), strict=True)):
         for cut in range(1, len(run)):
@@ -103,39 +117,60 @@ def find_expressions(
                 pmi = math.log(n * len(words) / (count_of[run[:cut]] * count_of[run[cut:]]))
                 cohesion[at] = min(cohesion[at], pmi / math.log(len(words) / n))
     is_fragment = np.fromiter(inside.values(), np.int64) >= MOSTLY * counts
-    return Expressions(found, offsets(counts), places, owners, cohesion, is_fragment)
+    return Expressions(found, offsets(counts), places, text.starts, cohesion, is_fragment)
+
+
+def _signposts(starts: NDArray[np.int64]) -> NDArray[np.int32]:
+    """The article of every 64th word."""
+    return np.searchsorted(starts, np.arange(0, starts[-1], SIGNPOSTED), "right").astype(np.int32) - 1
+
+
+@njit(inline="always")
+def _article_of(place: int, starts: NDArray[np.int64], signposts: NDArray[np.int32]) -> int:
+    article = np.int64(signposts[place // SIGNPOSTED])
+    while starts[article + 1] <= place:
+        article += 1
+    return int(article)
 
 
 @njit(cache=True, nogil=True)
-def _content_words(
-    words: NDArray[np.int32], starts: NDArray[np.int64], is_wanted: NDArray[np.bool_]
-) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int32]]:
-    """The bounds, places and owners of each word of the vocabulary; none for those that are not wanted."""
-    bounds = np.zeros(len(is_wanted) + 1, np.int64)
-    for word in words:
-        if word >= 0 and is_wanted[word]:
-            bounds[word + 1] += 1
-    bounds = np.cumsum(bounds)
-    free, places, owners = bounds.copy(), np.empty(bounds[-1], np.int32), np.empty(bounds[-1], np.int32)
-    for article in range(len(starts) - 1):
-        for at in range(starts[article], starts[article + 1]):
-            word = words[at]
-            if word >= 0 and is_wanted[word]:
-                places[free[word]], owners[free[word]] = at, article
-                free[word] += 1
-    return bounds, places, owners
+def _by_article(
+    bounds: NDArray[np.int64], places: NDArray[np.int32], starts: NDArray[np.int64], signposts: NDArray[np.int32],
+    chosen: NDArray[np.int64], articles: NDArray[np.int32], counts: NDArray[np.float32],
+) -> NDArray[np.int32]:  # fmt: skip
+    """Fill the cells of a matrix, and return where each row starts among them."""
+    ends, n = np.zeros(len(chosen) + 1, np.int32), 0
+    for row, expression in enumerate(chosen):
+        last = -1
+        for at in range(bounds[expression], bounds[expression + 1]):
+            article = _article_of(places[at], starts, signposts)
+            n += article != last
+            articles[n - 1] = last = article
+            counts[n - 1] += 1
+        ends[row + 1] = n
+    return ends
+
+
+@njit(cache=True, nogil=True)
+def _sort_by_word(
+    words: NDArray[np.int32], is_wanted: NDArray[np.bool_], free: NDArray[np.int64], places: NDArray[np.int32]
+) -> None:
+    """Write the places of each wanted word from its entry in `free` on."""
+    for at, word in enumerate(words):
+        if is_wanted[word]:
+            places[free[word]] = at
+            free[word] += 1
 
 
 @njit(cache=True, nogil=True)
 def _extended(
-    bounds: NDArray[np.int64], places: NDArray[np.int32], owners: NDArray[np.int32], words: NDArray[np.int32],
-    goes_on: NDArray[np.bool_], length: int, groups: NDArray[np.int32], fewest_articles: int, fewest_groups: int,
-    size: int,
-) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64], NDArray[np.int32], NDArray[np.int32]]:  # fmt: skip
+    bounds: NDArray[np.int64], places: NDArray[np.int32], starts: NDArray[np.int64], signposts: NDArray[np.int32],
+    words: NDArray[np.int32], goes_on: NDArray[np.bool_], length: int, groups: NDArray[np.int32],
+    fewest_articles: int, fewest_groups: int, size: int,
+) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:  # fmt: skip
     """From runs of `length` words, those of one more that are spread widely enough: the run that each extends, its
-    last word, and its bounds, places and owners.
+    last word, and its bounds. Their places overwrite the start of `places`.
     """
-    new_places, new_owners = np.empty_like(places), np.empty_like(owners)
     most = len(places) // fewest_articles + 1
     parents, lasts, ends = np.empty(most, np.int64), np.empty(most, np.int64), np.zeros(most + 1, np.int64)
     counts, free, seen = np.zeros(size, np.int64), np.zeros(size, np.int64), np.empty(size + 1, np.int64)
@@ -154,27 +189,27 @@ def _extended(
                 seen[kinds] = word
                 kinds += counts[word] == 0
                 counts[word] += 1
-        order, filled = np.empty(len(own), np.int64), 0  # occurrences by their next word
+        order, filled = np.empty(len(own), np.int32), 0  # its places, by their next word
         for word in seen[:kinds]:
             free[word] = filled
             filled += counts[word]
         for i, word in enumerate(nexts):
             if word >= 0:
-                order[free[word]] = bounds[run] + i
+                order[free[word]] = own[i]
                 free[word] += 1
         for word in seen[:kinds]:
             first, counts[word] = free[word] - counts[word], 0
             if free[word] - first < fewest_articles:
                 continue
             articles, spread, last, trial, end = 0, 0, -1, trial + 1, ends[n]
-            for i in order[first : free[word]]:
-                articles += owners[i] != last
-                last = owners[i]
+            for place in order[first : free[word]]:
+                article = _article_of(place, starts, signposts)
+                articles, last = articles + (article != last), article
                 spread += met_in[groups[last]] != trial
                 met_in[groups[last]] = trial
-                new_places[end], new_owners[end] = places[i], last
+                places[end] = place
                 end += 1
             if articles >= fewest_articles and spread >= fewest_groups:
                 parents[n], lasts[n], ends[n + 1] = run, word, end
                 n += 1
-    return parents[:n], lasts[:n], ends[: n + 1], new_places[: ends[n]], new_owners[: ends[n]]
+    return parents[:n], lasts[:n], ends[: n + 1]

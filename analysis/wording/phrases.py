@@ -43,7 +43,7 @@ def list_phrases(
     table = pd.DataFrame({
         "phrase": pd.Series([" ".join(text.vocabulary[word] for word in run) for run in runs], dtype="str"),
         "n": expressions.counts[found],
-        "articles": np.diff(expressions.by_article(found, len(text)).indptr),
+        "articles": np.diff(expressions.by_article(found).indptr),
         "cohesion": expressions.cohesion[found],
         "is_name": np.array([text.is_name[run[0]] and text.is_name[run[-1]] for run in runs], bool),
     })  # fmt: skip

@@ -35,7 +35,11 @@ def disagreement(design: Design, counts: csr_array, pairs: NDArray[np.int64]) ->
     As in the test, the two units of a block are compared only with each other.
     """
     units = units_of(design, BUNDLES)
-    cells = counts.indptr.astype(np.int64), counts.indices.astype(np.int32), counts.data.astype(np.float32)
+    cells = (
+        counts.indptr.astype(np.int64),
+        np.asarray(counts.indices, np.int32),
+        np.asarray(counts.data, np.float32),
+    )
     parts = np.array_split(np.ascontiguousarray(pairs), len(pairs) // PAIRS_AT_ONCE + 1)
     return np.vstack(
         list(in_parallel(lambda some: _disagreement(*cells, some, units.of_article, units.partner), parts))

@@ -10,9 +10,9 @@ from scipy.sparse import csr_array, vstack
 
 from lexhouse.analysis.design.contexts import WINDOW, fetch_ahead
 from lexhouse.analysis.design.sample import Prepared
-from lexhouse.analysis.spaces.svd import _product
 from lexhouse.analysis.wording.expressions import Expressions
 from lexhouse.runtime.arrays import offsets, ranges, unit_rows
+from lexhouse.runtime.products import product
 from lexhouse.runtime.resources import in_parallel
 from lexhouse.warehouse.article_terms import article_terms
 
@@ -51,7 +51,7 @@ def profiles_of(
     window, before, after, before_article = (vstack(each, format="csr") for each in zip(*blocks, strict=True))
 
     def mean(rows: csr_array, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-        return _product([rows], np.pad(vectors, ((0, 1), (0, 0))), lambda _: None)
+        return product([rows], np.pad(vectors, ((0, 1), (0, 0))))
 
     around = mean(window, prepared.contexts.vectors)
     is_single = np.equal(lengths, 1)

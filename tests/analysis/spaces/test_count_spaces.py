@@ -10,6 +10,7 @@ from scipy.sparse import csr_array, random_array
 import lexhouse
 from lexhouse.analysis.spaces import cooccurrence, svd
 from lexhouse.analysis.spaces.training import build
+from lexhouse.runtime import products
 from lexhouse.runtime.resources import limited
 from lexhouse.settings import Coals, Hal, Lsa, Ppmi, Words
 from lexhouse.warehouse.article_terms import article_terms
@@ -161,12 +162,12 @@ def test_the_randomised_svd_is_near_the_exact_one(shape):
 
 
 def test_a_product_in_bands_equals_scipys(monkeypatch):
-    monkeypatch.setattr(svd, "BAND", 16)
+    monkeypatch.setattr(products, "BAND", 16)
     random = np.random.default_rng(0)
     ordered = csr_array(random_array((40, 100), density=0.2, rng=random, dtype=np.float32))
     dense = random.random((100, 70), np.float32)
     for matrix in (ordered, ordered[:, random.permutation(100)]):  # a row's indices need not ascend
-        assert svd._product([matrix], dense, lambda _: None) == pytest.approx(matrix @ dense, rel=1e-5)
+        assert products.product([matrix], dense) == pytest.approx(matrix @ dense, rel=1e-5)
 
 
 def test_the_randomised_svd_stops_at_the_rank():
