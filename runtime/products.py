@@ -20,12 +20,15 @@ BAND = 2**15  # rows of a panel that are read at once
 def product(
     factors: list[csr_array], dense: Matrix, advance: Callable[[float], None] = lambda _: None
 ) -> Matrix:
-    """Multiply by each factor in turn, a panel of columns at a time, so that no middle result is ever whole."""
+    """Multiply by each factor in turn, a panel of columns at a time, so that no middle result is ever whole.
+
+    If `dense` has too few rows, the missing ones count as zeros.
+    """
     result = np.empty((factors[-1].shape[0], dense.shape[1]), np.float32)
-    panels = [padded(len(dense), PANEL), *(padded(factor.shape[0], PANEL) for factor in factors)]
+    panels = [padded(factors[0].shape[1], PANEL), *(padded(factor.shape[0], PANEL) for factor in factors)]
     for first in range(0, dense.shape[1], PANEL):
         width = min(PANEL, dense.shape[1] - first)
-        panels[0][:, :width] = dense[:, first : first + width]
+        panels[0][: len(dense), :width] = dense[:, first : first + width]
         for factor, source, target in zip(factors, panels, panels[1:], strict=False):
             _multiply(factor, source, target)
         result[:, first : first + width] = panels[-1][:, :width]

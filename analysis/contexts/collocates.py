@@ -34,7 +34,7 @@ def distinctive(
     for i in range(len(places)):  # no branch depends on a word, which the processor could not foresee
         fetch_ahead(words, places, i)
         at, article = np.int64(places[i]), owners[i]
-        side, own, k = np.uint64(in_b[article]), words[at], np.uint64(0)
+        side, own, k = int(in_b[article]), words[at], np.uint64(0)
         sizes[side] += (i == 0) | (article != owners[i - 1])
         for other in range(max(starts[article], at - WINDOW), min(starts[article + 1], at + WINDOW + 1)):
             word = words[np.uint64(other)]
@@ -53,8 +53,8 @@ def distinctive(
     phrase, widest = np.full(3, -1, np.int64), 0.0
     size_a, size_b = sizes[0], sizes[1]
     even = x_log_x[size_a + size_b] - x_log_x[size_a] - x_log_x[size_b]
-    for at in range(np.int64(n)):
-        key = np.int64(touched[at])
+    for nth in range(np.int64(n)):
+        key = np.int64(touched[nth])
         a, b = scratch[key, 0], scratch[key, 1]
         scratch[key, 0] = scratch[key, 1] = scratch[key, 2] = 0
         apart = x_log_x[a] + x_log_x[b] + x_log_x[size_a - a] + x_log_x[size_b - b]

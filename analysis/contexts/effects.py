@@ -73,6 +73,6 @@ def _sums(
         squares, fourths = squares + own, fourths + own**2
         if unit % step == 0:
             some_squares, some_fourths = some_squares + own, some_fourths + own**2
-        projected, shared = projected + along**2, shared - aside**2
+        projected, shared = projected + float(along) ** 2, shared - float(aside) ** 2
         agreeing += votes[unit] * (agreement > 0)
     return length, squares, fourths, some_squares, some_fourths, projected, shared, agreeing

@@ -60,7 +60,7 @@ def _centred(
             centred[row, x] = rows[row, x] - mean[x]
             length += centred[row, x] ** 2
         lengths[row] = length
-        squares_a, squares_b = squares_a + length * (row < n_a), squares_b + length * (row >= n_a)
+        squares_a, squares_b = squares_a + lengths[row] * (row < n_a), squares_b + lengths[row] * (row >= n_a)
     return centred, lengths, gap, squares_a, squares_b
 
 

@@ -47,7 +47,7 @@ def _typical(
             first = last = np.searchsorted(owners, best[side, rank])
             while last < len(owners) and owners[last] == owners[first]:
                 last += 1
-            own, highest = np.empty((last - first, width), np.float32), -1e9
+            own, highest = np.empty((last - first, width), np.float32), np.float32(-1e9)
             known = mean_contexts(words, starts, places[first:last], owners[first:last], vectors, False, own)
             for row in range(len(known)):
                 fit = _dot(own, row, directions, side)

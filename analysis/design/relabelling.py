@@ -147,9 +147,10 @@ def _over_chance(
             square, own_share = np.float32(0), np.float32(single[unit, item] / total)
             for x in range(dimensions):
                 square += scores[unit, item, x] ** 2
-            own_spread = np.float32(square / max(1 - own_share, 0.01) if single[unit, item] > 0 else 0)
-            spreads, present = spreads + own_spread, present + 1
-            in_blocks += square / 2 if single[unit, item] == 0 else 0
+            is_single = single[unit, item] > 0
+            own_spread = np.float32(is_single * float(square) / max(1 - float(own_share), 0.01))
+            spreads, present = spreads + float(own_spread), present + 1
+            in_blocks += 0 if is_single else float(square) / 2
             for at in range(columns):
                 label = labels[unit, at]
                 share[at] += label * own_share

@@ -69,6 +69,6 @@ def _merge(model: Model, copies: Model, first: int) -> None:
                 apart += change * change
         for x in range(len(total)):
             together += total[x] * total[x]
-        scale = np.float32(np.sqrt(min(apart / together, 1)))
+        scale = np.float32(min(float(apart / together), 1.0) ** 0.5)
         for x in range(len(total)):
             model[row, x] += scale * total[x]

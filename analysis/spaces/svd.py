@@ -1,6 +1,5 @@
 """A truncated SVD of a sparse matrix, by randomised subspace iteration (Halko, Martinsson and Tropp 2011)."""
 
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array

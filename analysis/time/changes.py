@@ -52,11 +52,11 @@ class Test:
         tried = tried[(tried[:, 1] == tried.max()) | (tried[:, 1] == tried[:, 0] + 1)]  # steps and bursts
 
         def test(usage: Usage) -> Tested | None:
-            cells = joined = self.panel.cells(usage).without(self.drift)
+            cells = joined = self.panel.cells(usage, self.drift)
             if (statistics := scan(cells, by_block, stretches)[0][0]).max() == UNTESTED:
                 return None
             if self.periods > TESTED_PERIODS:
-                joined = self.coarse.cells(usage).without(self.drift)
+                joined = self.coarse.cells(usage, self.drift)
             highest = scan(joined, by_block, tried, self.draws)[0].max(1).astype(np.float32)
             if highest[0] == UNTESTED:
                 return None

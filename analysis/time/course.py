@@ -65,14 +65,17 @@ def course(cells: Cells, by_block: bool, first: int, end: int, periods: int) -> 
         parts, information = (np.add.reduceat(each, cells.starts[:-1]) for each in (parts, information))
         leverage, directions = information, unit_rows(difference - parts)[blocks]
     else:
-        leverage, directions = information + pull, unit_rows(difference - parts / (1 - pull)[:, None])
-    errors = (parts - information[:, None] * difference) / np.sqrt(1 - np.minimum(leverage, 0.99))[:, None]
-    errors = errors.astype(np.float32)
+        leverage, directions = (
+            information + pull,
+            unit_rows(difference - parts / (1 - pull).astype(np.float32)[:, None]),
+        )
+    errors = parts - information.astype(np.float32)[:, None] * difference
+    errors /= np.sqrt(1 - np.minimum(leverage, 0.99), dtype=np.float32)[:, None]
     tells, freedom = information > 1e-12, max(1 / (information @ information) - 2, 1)
     contrast = Contrast(difference[None], errors[tells, None], parts[tells, None], np.array([freedom]))
     size = effect_of_contrast(contrast, np.zeros_like(difference), np.ones(tells.sum(), np.int64))
     along = np.einsum("cd,cd->c", cells.deviations, directions)
-    distances = _by_period(cells, along, np.isin(np.arange(periods), seen[seen < first]))
+    distances = _by_period(cells, along, np.bincount(seen[seen < first], minlength=periods) > 0)
     first, end = int(seen[seen >= first].min()), end if seen.max() >= end else periods
     return Course(
         size.effect, size.effect_low, size.effect_high, int(tells.sum()), size.groups_agreeing, first, end,

@@ -40,7 +40,7 @@ def usual_effects(
     stretches = all_stretches(periods)
 
     def effects_of(usage: Usage) -> NDArray[np.float32]:
-        return scan(panel.cells(usage).without(directions), panel.by_block, stretches)[1].astype(np.float32)
+        return scan(panel.cells(usage, directions), panel.by_block, stretches)[1].astype(np.float32)
 
     effects = uses.for_each(_sample(words), effects_of, "Measuring the drift") or [
         np.zeros(len(stretches), np.float32)

@@ -1,10 +1,12 @@
 """Who is compared with whom over time: a design's articles as cells, each in one period and one block."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numba import njit
 from numpy.typing import NDArray
 
 from lexhouse.analysis.design.contexts import Usage, unit_means
@@ -34,10 +36,6 @@ class Cells:
     blocks: NDArray[np.int64]
     starts: NDArray[np.int64]
 
-    def without(self, directions: NDArray[np.float32]) -> "Cells":
-        """With these orthonormal rows projected out."""
-        return replace(self, deviations=self.deviations - self.deviations @ directions.T @ directions)
-
 
 @dataclass(frozen=True)
 class Panel:
@@ -55,23 +53,60 @@ class Panel:
     takes_turns: bool
     controls: Sequence[NDArray[np.int64]] = ()  # codes per article, from 0
 
-    def cells(self, usage: Usage) -> Cells:
-        """The cells that hold a word, in the blocks that have it in two periods or more."""
+    def cells(self, usage: Usage, without: NDArray[np.float32] | None = None) -> Cells:
+        """The cells that hold a word, in the blocks that have it in two periods or more.
+
+        The orthonormal rows of `without` are projected out of their deviations.
+        """
         own, rows = self.of_article[usage.articles], usage.rows
         if self.controls:
             rows = _adjusted(rows, [self.blocks[own], *(codes[usage.articles] for codes in self.controls)])
         present, means, _, sizes = unit_means(rows, own, np.ones(len(own)), len(self.periods))
-        blocks, periods = self.blocks[present], self.periods[present]
-        firsts, ends = np.searchsorted(blocks, blocks), np.searchsorted(blocks, blocks, "right")
-        kept = periods[firsts] < periods[ends - 1]
-        means, sizes, blocks = means[kept], sizes[kept], blocks[kept]
-        weights = (sizes / (1 + LIKENESS * sizes) if self.by_block or self.takes_turns else sizes).astype(
-            np.float32
+        likeness = LIKENESS if self.by_block or self.takes_turns else 0.0
+        without = means[:0] if without is None else without
+        return Cells(
+            *_within_blocks(means, sizes, self.blocks[present], self.periods[present], likeness, without)
         )
-        starts = np.append(np.flatnonzero(np.diff(blocks, prepend=-1)), len(blocks))
-        blocks = np.arange(len(starts) - 1).repeat(np.diff(starts))
-        centres = unit_means(means, blocks, weights.astype(float), len(starts))[1]
-        return Cells(means - centres[blocks], weights, sizes, periods[kept], blocks, starts)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _within_blocks(
+    means: NDArray[np.float32], sizes: NDArray[np.float32], blocks: NDArray[np.int64], periods: NDArray[np.int64],
+    likeness: float, without: NDArray[np.float32],
+) -> tuple[NDArray[Any], ...]:  # fmt: skip
+    """The fields of `Cells`, of which three overwrite `sizes`, `blocks` and `periods`."""
+    weights, starts = np.empty_like(sizes), np.zeros(len(sizes) + 1, np.int64)
+    deviations = np.empty_like(means)
+    centre, first, n, block = np.empty(means.shape[1], np.float32), 0, 0, 0
+    for end in range(1, len(sizes) + 1):
+        if end < len(sizes) and blocks[end] == blocks[first]:
+            continue
+        if periods[first] < periods[end - 1]:
+            total = 0.0
+            for cell in range(first, end):
+                weights[cell] = sizes[cell] / (1 + likeness * sizes[cell])
+                total += weights[cell]
+            for x in range(len(centre)):
+                centre[x] = 0
+            for cell in range(first, end):
+                share = np.float32(weights[cell] / total)
+                for x in range(len(centre)):
+                    centre[x] += share * means[cell, x]
+            for cell in range(first, end):
+                for x in range(len(centre)):
+                    deviations[n, x] = means[cell, x] - centre[x]
+                for direction in range(len(without)):
+                    along = np.float32(0)
+                    for x in range(len(centre)):
+                        along += deviations[n, x] * without[direction, x]
+                    for x in range(len(centre)):
+                        deviations[n, x] -= along * without[direction, x]
+                weights[n], sizes[n], periods[n], blocks[n] = weights[cell], sizes[cell], periods[cell], block
+                n += 1
+            block += 1
+            starts[block] = n
+        first = end
+    return deviations[:n], weights[:n], sizes[:n], periods[:n], blocks[:n], starts[: block + 1]
 
 
 def panel_of(

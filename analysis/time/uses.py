@@ -5,7 +5,7 @@ context sums ten words, so it all but drowns them, and they are what most change
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,8 +34,8 @@ class Uses:
         """As `Contexts.for_each`, with the mean vectors of the words before and after appended to each row."""
 
         def widened(usage: Usage) -> Result:
-            beside = adjacent_rows(usage, self.contexts, self.vectors)
-            return work(replace(usage, rows=np.hstack([usage.rows, beside])))
+            rows = np.concatenate([usage.rows, adjacent_rows(usage, self.contexts, self.vectors)], axis=1)
+            return work(Usage(usage.word, rows, usage.articles, usage.places, usage.owners))
 
         return self.contexts.for_each(words, widened, step)
 

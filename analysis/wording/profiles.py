@@ -11,14 +11,14 @@ from scipy.sparse import csr_array, vstack
 from lexhouse.analysis.design.contexts import WINDOW, fetch_ahead
 from lexhouse.analysis.design.sample import Prepared
 from lexhouse.analysis.wording.expressions import Expressions
-from lexhouse.runtime.arrays import offsets, ranges, unit_rows
+from lexhouse.runtime.arrays import offsets, ranges, row_lengths, unit_rows
 from lexhouse.runtime.products import product
 from lexhouse.runtime.resources import in_parallel
 from lexhouse.warehouse.article_terms import article_terms
 
 SAMPLE = 300  # occurrences of an expression
 RIDGE = 1e-3
-BLOCK = 500  # expressions
+BLOCK, AT_ONCE = 500, 10_000  # expressions
 
 
 @dataclass
@@ -45,20 +45,20 @@ def profiles_of(
     vectors is fitted, and applied to all (Khodak et al. 2018). A single word adds its own vector to that.
     """
     lengths, taken = expressions.lengths[chosen], np.minimum(expressions.counts[chosen], SAMPLE)
-    blocks = in_parallel(
-        partial(_neighbours, prepared, expressions, goes_on), np.array_split(chosen, len(chosen) // BLOCK + 1)
-    )
-    window, before, after, before_article = (vstack(each, format="csr") for each in zip(*blocks, strict=True))
+    windows, blocks = [], []
+    for part in _parts(chosen, AT_ONCE):  # their windows take much memory
+        found = list(in_parallel(partial(_neighbours, prepared, expressions, goes_on), _parts(part, BLOCK)))
+        windows.append(
+            product([vstack([each[0] for each in found], format="csr")], prepared.contexts.vectors)
+        )
+        blocks += [each[1:] for each in found]
+    before, after, before_article = (vstack(each, format="csr") for each in zip(*blocks, strict=True))
 
-    def mean(rows: csr_array, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-        return product([rows], np.pad(vectors, ((0, 1), (0, 0))))
-
-    around = mean(window, prepared.contexts.vectors)
     is_single = np.equal(lengths, 1)
     singles = [expressions.words[each][0] for each in chosen[is_single]]
-    vectors = prepared.pooled.vectors
-    vectors = unit_rows(vectors - vectors[singles].mean(0) * np.any(vectors, axis=1, keepdims=True))
-    contexts = np.hstack([around, mean(before, vectors), mean(after, vectors)])
+    vectors = prepared.pooled.vectors - prepared.pooled.vectors[singles].mean(0)
+    vectors *= (prepared.pooled.vectors.any(1) / row_lengths(vectors).clip(1e-30)).astype(np.float32)[:, None]
+    contexts = np.hstack([np.vstack(windows), product([before], vectors), product([after], vectors)])
     contexts -= contexts[is_single].mean(0)
     weighted = contexts[is_single].T * taken[is_single].astype(np.float32)
     squares = weighted @ contexts[is_single]
@@ -68,6 +68,10 @@ def profiles_of(
     for rows in (before, after, before_article):
         np.sqrt(rows.data, out=rows.data)
     return Profiles(meanings.astype(np.float32), before, after, before_article)
+
+
+def _parts(items: NDArray[np.int64], size: int) -> list[NDArray[np.int64]]:
+    return np.array_split(items, len(items) // size + 1)
 
 
 def _neighbours(
@@ -116,7 +120,10 @@ def _around(
         first, own = np.int64(firsts[i]), 2 * WINDOW * i
         last = first + lengths[i] - 1
         for step in range(WINDOW):
-            left, right = words[max(first - 1 - step, 0)], words[min(last + 1 + step, len(words) - 1)]
+            left, right = (
+                words[first - 1 - step if first > step else 0],
+                words[min(last + 1 + step, len(words) - 1)],
+            )
             window[own + 2 * step] = left if left >= 0 else none
             window[own + 2 * step + 1] = right if right >= 0 else none
         beside[0, i] = window[own + 2] if goes_on[first - 2] else none

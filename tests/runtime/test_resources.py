@@ -52,3 +52,15 @@ def test_a_transaction_does_not_keep_what_it_has_inserted(empty):
         del ids
         assert session.value("select count(*) from subcorpus_members") == 100_000
         assert watched() is None
+
+
+def test_work_alongside_and_in_parallel_may_nest():
+    def inner(n):
+        return sum(resources.in_parallel(abs, range(n)))
+
+    def outer():
+        return resources.alongside(lambda: inner(4))() + sum(resources.in_parallel(inner, range(6)))
+
+    with resources.limited(threads=2):
+        results = [resources.alongside(outer) for _ in range(3)]
+        assert [result() for result in results] == [6 + 20] * 3

@@ -5,9 +5,11 @@ import pytest
 from corpora import design_of
 from scipy import stats
 from scipy.sparse import csr_array
+from scipy.stats import false_discovery_control
 
 from lexhouse.analysis.contexts.effects import effect_of_contrast
 from lexhouse.analysis.design.contrast import centre, contrast
+from lexhouse.analysis.design.corrections import q_values
 from lexhouse.analysis.design.shares import compare_shares, shares_in
 
 
@@ -88,3 +90,9 @@ def test_a_rare_word_that_the_small_sides_groups_all_lack_is_no_keyword(as_block
     hits[:, 0] = random.poisson(np.where(in_b, 0, 0.3))
     table = compare_shares(design_of(in_b, groups), csr_array(hits), np.full(4400, 10.0), 1)
     assert np.flatnonzero(table["q"] < 0.05).tolist() == [0]
+
+
+def test_q_is_benjamini_and_hochbergs():
+    p = np.random.default_rng(0).random(200).round(2) ** 3
+    assert q_values(p) == pytest.approx(false_discovery_control(p))
+    assert len(q_values([])) == 0

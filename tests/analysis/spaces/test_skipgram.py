@@ -6,7 +6,7 @@ import pytest
 from corpora import TOPICS, articles, text_of, words_in
 
 from lexhouse import LexhouseError
-from lexhouse.analysis.spaces import shifts, skipgram
+from lexhouse.analysis.spaces import shifts, skipgram, skipgram_rounds
 from lexhouse.analysis.spaces.skipgram_native import _alias_table, _step
 from lexhouse.runtime.resources import limited
 from lexhouse.settings import SkipGram
@@ -47,6 +47,24 @@ def test_on_one_thread_a_seed_fixes_the_result(engine):
     one, again, other = (train(documents, engine=engine, seed=seed).vectors for seed in (1, 1, 2))
     assert np.array_equal(one, again)
     assert not np.array_equal(one, other)
+
+
+@pytest.mark.parametrize("copies", [2, 4])
+def test_copies_that_learn_apart_give_one_good_space_on_any_number_of_threads(monkeypatch, copies):
+    monkeypatch.setattr(skipgram_rounds, "TOKENS_FOR", {copies: 0})
+    text, spaces = text_of(words_in(articles("a", 150, 1))), []
+    for threads in (1, 3):
+        with limited(threads=threads):
+            settings = SkipGram(dimensions=24, epochs=6, sample=0)
+            spaces.append(skipgram.train(text, np.arange(len(text)), settings, is_repeatable=True))
+    assert np.array_equal(spaces[0].vectors, spaces[1].vectors)
+    assert share_nearest_in_topic(spaces[0]) > 0.97
+
+
+def test_unrelated_changes_add_up_and_repeated_ones_are_cut():
+    model, copies = np.ones((2, 2), np.float32), np.float32([[[4, 1], [4, 1]], [[1, 5], [5, 1]]])
+    skipgram_rounds._merge(model, copies, 0)
+    assert model == pytest.approx(np.array([[4, 5], [6, 1]]))  # 3 and 4 in one direction count as 5
 
 
 @pytest.mark.parametrize("engine", ENGINES)
