@@ -71,8 +71,8 @@ def distinctive(
             rank = KEPT
             while rank and scores[side, rank - 1] < score:
                 scores[side, rank] = scores[side, rank - 1]
-                for k in range(3):
-                    best[side, rank, k] = best[side, rank - 1, k]
+                for part in range(3):
+                    best[side, rank, part] = best[side, rank - 1, part]
                 rank -= 1
             scores[side, rank], best[side, rank, 0], best[side, rank, 1], best[side, rank, 2] = (
                 score,
@@ -80,15 +80,15 @@ def distinctive(
                 a,
                 b,
             )
-    found, n = np.empty((2 * KEPT, 5), np.int64), 0
+    found, rows = np.empty((2 * KEPT, 5), np.int64), 0
     for side in range(2):
         for rank in range(KEPT):
             if scores[side, rank]:
-                found[n, 0], found[n, 1] = side, rank + 1
-                for k in range(3):
-                    found[n, 2 + k] = best[side, rank, k]
-                n += 1
-    return found[:n], phrase
+                found[rows, 0], found[rows, 1] = side, rank + 1
+                for part in range(3):
+                    found[rows, 2 + part] = best[side, rank, part]
+                rows += 1
+    return found[:rows], phrase
 
 
 @njit(cache=True, nogil=True)
