@@ -10,7 +10,7 @@ demo: $(VENV)/.run
 	@echo "  . $(BIN)/activate; export LEXHOUSE_WAREHOUSE=demo.duckdb"
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -q -n 2
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 # mypy and import-linter want the package in a folder of its own name.
 lint: $(VENV)/.dev
@@ -22,7 +22,7 @@ lint: $(VENV)/.dev
 	status=$$?; rm -r "$$links"; exit $$status
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lexhouse needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 13) and "lexhouse needs Python 3.14, or at least 3.13: make PYTHON=python3.14")'
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.run: pyproject.toml | $(BIN)/pip

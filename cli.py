@@ -2,19 +2,22 @@
 
 import errno
 import gc
+import inspect
 import os
 import re
 import sys
 import threading
 from contextlib import nullcontext
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
-import click
+import typer
+from typer import Argument, Option
+from typer.core import TyperGroup
 
 from lexhouse import __version__
 from lexhouse.api import Warehouse
 from lexhouse.errors import LexhouseError
-from lexhouse.runtime.imports import spare_needless_imports
 from lexhouse.runtime.messages import note
 from lexhouse.runtime.resources import ADDRESS_ERRORS, address_advice, address_limit, few_collections
 from lexhouse.verbs.descriptions import Parameter, Verb, by_task
@@ -24,6 +27,11 @@ TASKS = {task: verbs for task, verbs in by_task(Warehouse).items() if verbs}
 GROUPS = {
     "vectors": "Exchange spaces with other tools.",
     "codes": "Import your coding of lines, and check agreement.",
+}
+PLAIN: dict[str, Any] = {
+    "rich_markup_mode": None,
+    "no_args_is_help": True,
+    "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 110},
 }
 
 
@@ -54,8 +62,8 @@ PYTHON_ONLY = ("arrow", "threads", "parameters", "frames")
 _before_command: dict[str, Any] = {}
 
 
-class _ByTask(click.Group):
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+class _ByTask(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
         for task, verbs in TASKS.items():
             first_words = {verb.command.split()[0]: verb.summary for verb in verbs}
             with formatter.section(task):
@@ -64,28 +72,22 @@ class _ByTask(click.Group):
                 )
 
 
-class _Command(click.Command):
-    def __init__(self, verb: Verb) -> None:
-        self._parameters = parameters_of(verb)
-        super().__init__(
-            verb.command.split()[-1],
-            callback=lambda **parsed: _run(verb, parsed),
-            params=list(map(_declared, self._parameters)),
-            help=f"{verb.text}\n\n\b\nExample: {verb.example}",
-            short_help=verb.summary,
-        )
-
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        if arguments := [(each.name.upper(), each.help) for each in self._parameters if not each.flags]:
-            with formatter.section("Arguments"):
-                formatter.write_dl(arguments)
-        super().format_options(ctx, formatter)
+app = typer.Typer(cls=_ByTask, add_completion=False, pretty_exceptions_enable=False, **PLAIN)
 
 
-@click.group(cls=_ByTask, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.option("--warehouse", "-w", metavar="PATH", help="The file; every command takes it too.")
-@click.version_option(__version__, message="lexhouse %(version)s", help="Print the version.")
-def app(warehouse: str | None) -> None:
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"lexhouse {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _lexhouse(
+    warehouse: Annotated[
+        Path | None, Option("--warehouse", "-w", help="The file; every command takes it too.")
+    ] = None,
+    version: Annotated[bool, Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
     """Which words do two sources use differently, and which semantic space fits a corpus?
 
     Start with `lexhouse demo`, or with `lexhouse load FILES` and `lexhouse compare A B`.
@@ -99,21 +101,25 @@ def parameters_of(verb: Verb) -> list[Parameter]:
     return own + PRINTING.get(verb.name, [FORMAT]) + SHARED
 
 
-def _declared(each: Parameter) -> click.Parameter:
-    """Every option with a value is taken as a tuple, so that none that is repeated is lost in silence."""
-    is_required = each.default is ...
+def _declared(each: Parameter) -> inspect.Parameter:
+    """For typer. Every option with a value is taken as a list, so that none that is repeated is lost in silence."""
+    kind: Any = each.type
     if not each.flags:
-        return click.Argument([each.name], is_required, type=each.type, nargs=-1 if each.is_list else 1)
-    if each.type is bool:
-        flag = each.flags[0] if each.default is False else f"{each.flags[0]}/--no-{each.flags[0][2:]}"
-        return click.Option([flag, each.name], is_flag=True, default=None, help=each.help)
-    return click.Option(
-        [*each.flags, each.name],
-        type=each.type,
-        multiple=True,
-        required=is_required,
-        help=each.help,
-        metavar="|".join(each.among) or None,
+        kind, declaration = list[kind] if each.is_list else kind, Argument(help=each.help)
+    elif kind is bool:
+        flag, negated = each.flags[0], f"--no-{each.flags[0][2:]}"
+        declaration = Option(f"{flag}/{negated}" if each.default is not False else flag, help=each.help)
+    else:
+        kind, declaration = (
+            list[kind],
+            Option(*each.flags, help=each.help, metavar="|".join(each.among) or None),
+        )
+    default = inspect.Parameter.empty if each.default is ... else None
+    return inspect.Parameter(
+        each.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=default,
+        annotation=Annotated[kind | None, declaration],
     )
 
 
@@ -121,8 +127,6 @@ def _run(verb: Verb, parsed: dict[str, Any]) -> None:
     given = {}
     for each in parameters_of(verb):
         value = parsed[each.name]
-        if isinstance(value, tuple):
-            value = list(value) or None
         if isinstance(value, list) and not each.is_list:
             if len(set(value)) > 1:
                 raise LexhouseError(
@@ -158,16 +162,25 @@ def _matching(pattern: str) -> list[str]:
     return sorted(found) or [pattern]
 
 
-def _register(verb: Verb) -> None:
-    name, _, _ = verb.command.rpartition(" ")
-    if name and name not in app.commands:
-        app.add_command(click.Group(name, help=GROUPS[name]))
-    group: Any = app.commands[name] if name else app
-    group.add_command(_Command(verb))
+def _register(verb: Verb, groups: dict[str, typer.Typer]) -> None:
+    def command(**parsed: Any) -> None:
+        _run(verb, parsed)
+
+    declared = [_declared(each) for each in parameters_of(verb)]
+    command.__signature__ = inspect.Signature(declared)  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in declared}
+    group, _, name = verb.command.rpartition(" ")
+    if group not in groups:
+        groups[group] = typer.Typer(help=GROUPS[group], **PLAIN)
+        app.add_typer(groups[group], name=group)
+    groups[group].command(name, help=f"{verb.text}\n\n\b\nExample: {verb.example}", short_help=verb.summary)(
+        command
+    )
 
 
+_groups = {"": app}
 for _verb in (verb for verbs in TASKS.values() for verb in verbs):
-    _register(_verb)
+    _register(_verb, _groups)
 
 
 def _lack_of_room(error: Exception) -> str | None:
@@ -205,7 +218,6 @@ def main() -> None:
                 raise
             note(explanation)
 
-    spare_needless_imports()
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     worker = threading.Thread(target=run, daemon=True)
     try:

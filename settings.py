@@ -6,15 +6,13 @@ The defaults are the papers'. This module imports nothing heavy, because `--help
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar, get_origin
+from typing import Any, get_origin
 
 from lexhouse.errors import LexhouseError, unknown
 
 MAX_Q = 0.05  # a finding has a q under this
 
 MIN_ARTICLES, MIN_GROUPS = 10, 5  # on each side, for a word to be tested
-
-S = TypeVar("S", bound="Settings")
 
 
 def option(default: Any, *, within: tuple[float, float] | None = None, among: str = "") -> Any:
@@ -47,7 +45,7 @@ class Settings:
                 raise LexhouseError(f"{flag(each.name)} must be from {low} to {high}, not {value}.")
 
 
-def take(kind: type[S], *layers: Mapping[str, Any]) -> S:
+def take[S: Settings](kind: type[S], *layers: Mapping[str, Any]) -> S:
     """The settings of `kind` from mappings of options, of which a later one wins. None stands for not given."""
     names = [each.name for each in fields(kind)]
     return kind(
@@ -75,7 +73,7 @@ def refuse_others(options: Mapping[str, Any], command: str, *kinds: type[Setting
             raise unknown("option", flag(name), map(flag, known), f" for {command}")
 
 
-def only(kind: type[S], options: Mapping[str, Any], command: str) -> S:
+def only[S: Settings](kind: type[S], options: Mapping[str, Any], command: str) -> S:
     refuse_others(options, command, kind)
     return take(kind, options)
 

@@ -11,7 +11,7 @@ from dataclasses import asdict
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from lexhouse.errors import LexhouseError
 from lexhouse.etl import marks, sources
@@ -37,7 +37,7 @@ from lexhouse.warehouse.session import Session
 if TYPE_CHECKING:
     import pandas as pd
 
-Input: TypeAlias = "str | Path | pd.DataFrame"
+type Input = str | Path | pd.DataFrame
 PREVIEW_ARTICLES, PREVIEW_FILES = 3, 10
 OUTCOMES = ["added", "already_there", "replaced", "empty", "undated", "rejected"]
 _SPECIAL_CASES = {

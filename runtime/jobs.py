@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -13,11 +13,8 @@ from lexhouse.errors import LexhouseError
 from lexhouse.runtime.messages import note
 from lexhouse.runtime.resources import limited, limits
 
-Key = TypeVar("Key")
-Result = TypeVar("Result")
 
-
-def run_jobs(
+def run_jobs[Result, Key](
     work: Callable[..., Result],
     jobs: Iterable[tuple[Key, tuple[Any, ...]]],
     scheduler: str | None,
@@ -39,7 +36,7 @@ def run_jobs(
                 yield running.pop(future), future.result()
 
 
-def _within(share: tuple[int, int | None], work: Callable[..., Result], *arguments: Any) -> Result:
+def _within[Result](share: tuple[int, int | None], work: Callable[..., Result], *arguments: Any) -> Result:
     with limited(*share):
         return work(*arguments)
 

@@ -12,12 +12,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, cached_property
 from threading import Semaphore
-from typing import TypeVar
 
 from lexhouse.errors import LexhouseError
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 GIB = 2**30
 ROOMY = 80  # bytes for each word of a text
 # How libraries report that `ulimit -v` has been reached.
@@ -137,7 +134,7 @@ def is_roomy(words: int) -> bool:
     return words * ROOMY <= limits().memory
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_parallel[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map` over the allowed threads, in order, with only a few items in flight."""
     threads = limits().threads
     if threads == 1:
@@ -172,7 +169,7 @@ def _lending(free: Semaphore) -> Iterator[None]:
         free.acquire()
 
 
-def alongside(work: Callable[[], Result], words: int = 0) -> Callable[[], Result]:
+def alongside[Result](work: Callable[[], Result], words: int = 0) -> Callable[[], Result]:
     """Start work on a thread that `in_parallel` does without meanwhile. Returns what waits for it.
 
     Unless memory `is_roomy` for a text of so many `words`, the work is put off until it is asked for.

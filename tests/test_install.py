@@ -25,6 +25,10 @@ def test_the_built_wheel_runs_the_main_job_outside_the_checkout(tmp_path):
     run("-m", "pip", "install", "--no-deps", "--no-index", "--target", "site", *Path("dist").glob("*.whl"))
     assert {path.name.split("-")[0] for path in Path("site").iterdir()} == {"bin", "lexhouse"}
 
+    for kernel in ROOT.glob("[!.]*/**/__pycache__/*.nb[ic]"):  # spares compiling them again
+        if (folder := Path("site/lexhouse", kernel.parent.relative_to(ROOT))).is_dir():
+            shutil.copy(kernel, folder)
+
     installed = {"env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
     assert run("-c", "import lexhouse; print(lexhouse.__file__)", **installed).startswith(str(tmp_path))
     run("-m", "lexhouse", "load", write_jsonl("news.jsonl", two_sources()), "--lang", "en", **installed)

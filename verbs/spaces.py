@@ -124,7 +124,7 @@ class SpaceVerbs(Verbs):
             The rows of `evaluations`; with `ratings`, those of `change_evaluations`.
 
         Example:
-            lexhouse evaluate hal coals --test wordsim353
+            lexhouse evaluate hal coals --test rg65
         """
         if ratings or comparison or measure:
             from lexhouse.analysis.senses.ratings import evaluate_change

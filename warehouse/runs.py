@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime
-from typing import Any, TypeVar
+from typing import Any
 
 from lexhouse.errors import LexhouseError
 from lexhouse.runtime.messages import note
@@ -21,7 +21,6 @@ from lexhouse.warehouse.session import Session
 LIBRARIES = ("lexhouse", "duckdb", "numpy", "scipy", "numba", "gensim", "scikit-learn", "simplemma")
 # Rows by table, as `Session.insert` takes them and without the result's key. As pairs, a table may recur.
 Rows = Mapping[str, Any] | Iterable[tuple[str, Any]]
-Data = TypeVar("Data")
 
 
 @dataclass
@@ -136,7 +135,7 @@ class Run:
         return None
 
 
-def make(
+def make[Data](
     database: Database, run: Run, read: Callable[[Session], Data], compute: Callable[[Data], Rows]
 ) -> Result:
     """Reuse the result, or else read, close the file, compute, and store the rows in one transaction."""

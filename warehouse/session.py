@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import date
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lexhouse.runtime.messages import note
 from lexhouse.settings import plain
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from duckdb import DuckDBPyConnection
 
-Result = TypeVar("Result")
 # Types that Arrow hands over as raw bytes or in a shape that no file format has.
 _AS_TEXT = {"interval", "bit", "bignum", "union", "time with time zone"}
 # Types of which DuckDB and Arrow make the same Python values, but for dates beyond Python's range.
@@ -90,7 +89,7 @@ class Session:
             self._said.add(message)
             note(message)
 
-    def _call(self, work: Callable[[], Result]) -> Result:
+    def _call[Result](self, work: Callable[[], Result]) -> Result:
         """DuckDB ignores Ctrl-C, so it works in another thread while this one listens."""
         with ThreadPoolExecutor(1) as pool:
             try:

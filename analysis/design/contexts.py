@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -18,7 +18,6 @@ from lexhouse.runtime.resources import in_parallel
 WINDOW = 5
 BATCH = 64  # occurrences whose windows are listed at once
 AHEAD = 24  # occurrences, by which the text is fetched before it is read
-Result = TypeVar("Result")
 
 
 @dataclass
@@ -47,7 +46,7 @@ class Contexts:
     counts: NDArray[np.int64]  # per word of the vocabulary, among `words`
     vectors: NDArray[np.float32]  # per word: what it adds to a context
 
-    def for_each(
+    def for_each[Result](
         self, words: NDArray[np.integer], work: Callable[[Usage], Result], step: str
     ) -> list[Result]:
         """`work(usage)` for each of these word ids, in their order, on all threads. `step` names the progress."""
@@ -86,13 +85,16 @@ def unit_means(
     rows: NDArray[np.float32], unit_of_row: NDArray[np.int64], weights: NDArray[np.float64], units: int
 ) -> tuple[NDArray[np.int64], NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]:
     """The units that have rows, in ascending order; the weighted mean of each, its sum of weights, and its rows."""
-    place = np.zeros(units, np.int64)
+    place, n = np.zeros(units, np.int64), 0
     for unit in unit_of_row:
+        n += place[unit] == 0
         place[unit] += 1
-    present = np.flatnonzero(place)
-    sizes = place[present].astype(np.float32)
-    place[present] = np.arange(len(present))
-    means, totals = np.zeros((len(present), rows.shape[1]), np.float32), np.zeros(len(present), np.float32)
+    present, sizes, totals = np.empty(n, np.int64), np.empty(n, np.float32), np.zeros(n, np.float32)
+    means, n = np.zeros((n, rows.shape[1]), np.float32), 0
+    for unit in range(units):
+        if place[unit]:
+            present[n], sizes[n], place[unit] = unit, place[unit], n
+            n += 1
     for row in range(len(rows)):
         totals[place[unit_of_row[row]]] += weights[row]
     for row in range(len(rows)):

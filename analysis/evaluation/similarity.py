@@ -84,7 +84,7 @@ def built_in(typed: str) -> SimilarityTest | None:
         gensim = find_spec("gensim")  # importing it would take a second
         if not (gensim and gensim.origin):
             raise LexhouseError(
-                f"The test {name} comes with gensim, which is not installed, and has no build for Python 3.14. "
+                f"The test {name} comes with gensim, which is not installed, and has builds only up to Python 3.13. "
                 "Download the test from its authors, and give its file to --test."
             )
         text = (Path(gensim.origin).parent / "test" / "test_data" / IN_GENSIM[name]).read_text("utf-8")

@@ -24,8 +24,8 @@ def run(
         from gensim.models.callbacks import CallbackAny2Vec
     except ImportError as error:
         raise LexhouseError(
-            "--engine gensim needs gensim, which is not installed, and has no build for Python 3.14. "
-            "Use the default engine, or Python 3.13 or earlier."
+            "--engine gensim needs gensim, which is not installed, and has builds only up to Python 3.13. "
+            "Use the default engine, or Python 3.13."
         ) from error
 
     settings, text = task.settings, task.text

@@ -114,7 +114,7 @@ def _calendar(every: str, months: NDArray[np.datetime64], of_article: NDArray[np
             "period": first.astype("datetime64[D]"),
             "label": "–".join(dict.fromkeys(_label(every, each) for each in (first, last))),
             "is_merged": bool(first != last),
-            "middle": median.astype("datetime64[D]") + round(15.2 * MONTHS[every]),
+            "middle": median.astype("datetime64[D]") + np.timedelta64(round(15.2 * MONTHS[every]), "D"),
         })  # fmt: skip
     return Calendar(every, of_article, pd.DataFrame(rows))
 

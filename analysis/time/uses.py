@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexhouse.analysis.contexts.adjacent import adjacent_rows, adjacent_vectors
-from lexhouse.analysis.design.contexts import Contexts, Result, Usage
+from lexhouse.analysis.design.contexts import Contexts, Usage
 from lexhouse.analysis.design.sample import Prepared
 
 LENGTH = 0.7  # of each neighbour's vector; a context has the length 1
@@ -28,7 +28,7 @@ class Uses:
     def width(self) -> int:
         return int(self.contexts.vectors.shape[1] + 2 * self.vectors.shape[1])
 
-    def for_each(
+    def for_each[Result](
         self, words: NDArray[np.integer], work: Callable[[Usage], Result], step: str
     ) -> list[Result]:
         """As `Contexts.for_each`, with the mean vectors of the words before and after appended to each row."""

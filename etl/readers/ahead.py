@@ -3,14 +3,11 @@
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from typing import TypeVar
 
 from lexhouse.runtime.resources import limits
 
-Item = TypeVar("Item")
 
-
-def read_ahead(items: Generator[Item, None, None], at_first: int) -> Iterator[Item]:
+def read_ahead[Item](items: Generator[Item], at_first: int) -> Iterator[Item]:
     """The same items, none of which is None. Past `at_first` of them, another thread gets each a turn early.
 
     So a look at the top of a file reads no more than it needs.

@@ -121,7 +121,7 @@ class InputFile:
         """The first 65,536 characters of a text file."""
         return _head(self)
 
-    def blocks(self) -> Generator[bytes, None, None]:
+    def blocks(self) -> Generator[bytes]:
         """The lines in UTF-8, many at a time and each ending in \\n. Never holds one far past the limit."""
         number, parts = 1, [b""]  # of the line that has not ended yet
         for data in self._in_utf8():

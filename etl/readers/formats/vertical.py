@@ -111,7 +111,7 @@ def _runs(file: InputFile) -> Iterator[tuple[TaggedText, int, int, int, _Markup 
         before += n_lines
 
 
-def _numbered(blocks: Iterable[bytes]) -> Generator[tuple[NDArray[np.int32], list[str], bool], None, None]:
+def _numbered(blocks: Iterable[bytes]) -> Generator[tuple[NDArray[np.int32], list[str], bool]]:
     """Per block: its lines as numbered pieces, the lines that are new, and whether the numbers start again."""
     pieces = Pieces()
     for block in blocks:
