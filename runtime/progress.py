@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, SupportsFloat
 
 from lexhouse.runtime.messages import printable
 
@@ -23,7 +23,7 @@ def reporting_to(listener: Listener | None) -> Iterator[None]:
 
 
 @contextmanager
-def progress(step: str, total: float) -> Iterator[Callable[[float], None]]:
+def progress(step: str, total: SupportsFloat) -> Iterator[Callable[[float], None]]:
     """Yield a function that adds to what is done of `total`. Steps inside this one are not reported.
 
     The listener gets 0 first, and 1 last and only then, even if the step fails.
@@ -33,8 +33,8 @@ def progress(step: str, total: float) -> Iterator[Callable[[float], None]]:
     def advance(amount: float) -> None:
         nonlocal done
         done += amount
-        if done < total:
-            listener(step, float(done / total))
+        if done < float(total):
+            listener(step, float(done) / float(total))
 
     listener(step, 0.0)
     try:

@@ -1,3 +1,4 @@
+import gc
 import logging
 import shutil
 import subprocess
@@ -18,6 +19,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(200_000)  # imports and compiling make millions of objects that stay
 
 
 @pytest.fixture(autouse=True)

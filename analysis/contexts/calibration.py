@@ -120,7 +120,7 @@ def plant(
             donors = np.flatnonzero(is_free & (n_b >= 2 * amount))
             if not len(donors):
                 continue
-            donor = random.choice(donors)
+            donor = int(random.choice(donors))
             is_free[donor] = False
         moves.append((word, donor, amount))
     is_involved = np.zeros(len(n_b) + 1, bool)

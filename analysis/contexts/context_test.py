@@ -134,7 +134,9 @@ def general_difference(prepared: Prepared) -> NDArray[np.float32]:
     text = prepared.text
     n_b = text.counts_in(np.flatnonzero(prepared.design.in_b))
     n_a = text.counts - n_b
-    gap = np.einsum("i,ij->j", n_a / max(n_a.sum(), 1) - n_b / max(n_b.sum(), 1), prepared.contexts.vectors)
+    gap = np.einsum(
+        "i,ij->j", n_a / max(int(n_a.sum()), 1) - n_b / max(int(n_b.sum()), 1), prepared.contexts.vectors
+    )
     return (gap / max(np.linalg.norm(gap), 1e-30)).astype(np.float32)
 
 

@@ -106,7 +106,8 @@ def _kernel_sums(rows: NDArray[np.float32], lengths: NDArray[np.float64]) -> tup
     sample = rows[np.arange(EXACT_UP_TO) * (n - 1) // (EXACT_UP_TO - 1)]
     kernel = sample @ sample.T
     np.fill_diagonal(kernel, 0)
-    return square, float(np.vdot(kernel * kernel, kernel)) * perm(n, 2) / perm(EXACT_UP_TO, 2), triangle
+    cube = float(np.vdot(kernel * kernel, kernel)) * perm(n, 2) / perm(EXACT_UP_TO, 2)
+    return float(square), cube, float(triangle)
 
 
 def p_values(

@@ -61,7 +61,7 @@ def find_own_names(
 def _is_even(holds: NDArray[np.float32], strata: Sequence[NDArray[np.int64]]) -> bool:
     """A source that keeps to one topic would have all of that topic's names evenly, so it has none."""
     sizes = [np.bincount(codes + 1) for codes in strata]
-    return 2 * sizes[0].max() <= len(holds) and all(
+    return 2 * int(sizes[0].max()) <= len(holds) and all(
         size[np.bincount(codes + 1, holds) >= size * holds.mean() / 4].sum() >= EVEN * len(holds)
         for codes, size in zip(strata, sizes, strict=True)
     )

@@ -69,7 +69,7 @@ def context_vectors(text: Text, pooled: PooledSpace) -> NDArray[np.float32]:
     """
     vectors, known = padded(*pooled.vectors.shape), np.flatnonzero(pooled.vectors.any(1))
     counts, unit = text.counts[known], pooled.vectors[known]
-    weight = HALF_WEIGHT / (HALF_WEIGHT + counts / max(counts.sum(), 1)) * text.is_lexical[known]
+    weight = HALF_WEIGHT / (HALF_WEIGHT + counts / max(int(counts.sum()), 1)) * text.is_lexical[known]
     mass = weight * counts
     unit -= np.einsum("i,ij->j", mass / max(mass.sum(), 1e-30), unit)
     unit *= weight[:, None]

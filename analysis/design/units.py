@@ -43,7 +43,7 @@ def units_of(design: Design, most: int | None = None) -> Units:
     """Where the article is the unit, each is its own; or, with `most`, they make about so many random bundles."""
     in_b, n = design.in_b, len(design.in_b)
     if design.groups is None:
-        size = max(1, min(n // most, min(in_b.sum(), (~in_b).sum()) // 50)) if most else 1
+        size = max(1, min(n // most, int(np.bincount(in_b, minlength=2).min()) // 50)) if most else 1
         order = np.random.default_rng(0).permutation(n)
         codes = np.empty(n, np.int64)
         codes[order] = np.where(in_b[order], np.cumsum(in_b[order]), np.cumsum(~in_b[order])) - 1

@@ -43,7 +43,7 @@ def best_stretch(statistics: NDArray[np.float64], stretches: NDArray[np.int64]) 
 def pattern_of(seen: NDArray[np.int64], first: int, end: int, periods: int) -> str:
     """A stretch's `pattern`, as `changes` describes it. Only the periods in `seen` tell of the word's change."""
     brief, came_back = max(1, round(BRIEF * periods)), seen.max() >= end
-    if min(end, seen.max() + 1) - first <= brief:
+    if min(end, int(seen.max()) + 1) - first <= brief:
         return "burst" if came_back else "recent"
     return "temporary" if came_back else "early" if first - seen.min() <= brief else "lasting"
 
@@ -95,7 +95,7 @@ def _by_period(
     totals, sizes, number = table.sum(1), table.sum(0), np.bincount(periods, minlength=count)
     values = values - (np.bincount(blocks, weights * values) / totals)[blocks]
     shares = table / totals[:, None]
-    anchor = sizes * is_before / max(sizes @ is_before, TINY)
+    anchor = sizes * is_before / max(float(sizes @ is_before), TINY)
     # The term in `anchor` fixes the level. It adds 1 to every variance, which is taken off again.
     inverse = np.linalg.inv(np.diag(sizes + RIDGE * 1e-3) - table.T @ shares + np.outer(anchor, anchor))
     effects, spread = inverse @ np.bincount(periods, weights * values, count), inverse.diagonal() - 1

@@ -102,7 +102,7 @@ def cut(
             at -= 1
         del firsts[at + 1], thin[at + 1]
         thin[at] = is_thin(firsts[at], [*firsts, len(starts)][at + 1])
-    return _calendar(every, months, np.searchsorted(firsts, codes, "right") - 1)
+    return _calendar(every, months, np.asarray(np.searchsorted(firsts, codes, "right") - 1))
 
 
 def _calendar(every: str, months: NDArray[np.datetime64], of_article: NDArray[np.int64]) -> Calendar:
