@@ -1,6 +1,6 @@
-"""Load, compare, trend, COALS and LSA on generated corpora of two sizes, under a cap on memory.
+"""Load, compare, trend, COALS and LSA on generated corpora of two sizes, with a limit on memory.
 
-The cap is on each command's address space, as with `ulimit -v`, and the peak is its resident memory.
+The limit is given as --memory, and the peak is the command's resident memory. --ulimit also caps its address space.
 Words follow Zipf's law with a steeper tail, so the vocabulary grows as in real text (Heaps' exponent near
 0.5). Each article leans to one of 500 topics, and no text is a copy of another. There are twelve articles a day
 at every size, so that the same share of them is aligned; a larger corpus has more years.
@@ -77,10 +77,10 @@ def steps(corpus, epochs):
     }
 
 
-def capped(path, arguments, cap):
+def capped(path, arguments, given):
     """(seconds, peak GiB, the last line of its error or nothing) of a command."""
     try:
-        return *command(path, *arguments, cap=cap), ""
+        return *command(path, *arguments, "--memory", given.memory, cap=given.ulimit), ""
     except Failure as failure:
         print(failure, file=sys.stderr, flush=True)
         return failure.seconds, failure.peak, "failed: " + str(failure).strip().splitlines()[-1][:200]
@@ -92,7 +92,7 @@ def measure(corpus, given):
         path = Path(scratch, "scale.duckdb")
         for name, arguments in steps(corpus, given.epochs).items():
             if name == "load" or name in given.only:
-                yield name, *capped(path, arguments, given.cap)
+                yield name, *capped(path, arguments, given)
         types = attempt(lambda: lexhouse.open(path).sql("select count(distinct word) from forms").iloc[0, 0])
         print(f"{corpus.name} has {types} types.", file=sys.stderr, flush=True)
 
@@ -101,7 +101,8 @@ def main():
     names = [*steps(None, 1), "align"]
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--millions", type=int, nargs="+", default=[36, 360])
-    options.add_argument("--cap", type=parse_size, default="8GiB")
+    options.add_argument("--memory", default="8GiB")
+    options.add_argument("--ulimit", type=parse_size, default=0, metavar="SIZE")
     options.add_argument("--only", nargs="+", choices=names, default=names, help="`load` is always run.")
     options.add_argument("--epochs", type=int, default=15, help="On A; the update gets a third.")
     options.add_argument("--folder", type=Path, help="Keep the generated corpora here.")
@@ -125,8 +126,8 @@ def main():
                 row(f"{millions}M", name, seconds, seconds / base if base and not error else "", peak, error)
         if "align" in given.only:
             corpus, path = generated("day", 20_000 * SENTENCE * SENTENCES, True), Path(scratch, "day.duckdb")
-            capped(path, steps(corpus, given.epochs)["load"], given.cap)
-            seconds, peak, error = capped(path, ["align", "a", "b"], given.cap)
+            capped(path, steps(corpus, given.epochs)["load"], given)
+            seconds, peak, error = capped(path, ["align", "a", "b"], given)
             row("20,000 articles of one date", "align", seconds, "", peak, error)
 
 
