@@ -10,7 +10,7 @@ demo: $(VENV)/.run
 	@echo "  . $(BIN)/activate; export LEXHOUSE_WAREHOUSE=demo.duckdb"
 
 test: $(VENV)/.dev
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
 
 # mypy and import-linter want the package in a folder of its own name.
 lint: $(VENV)/.dev

@@ -3,6 +3,7 @@ import logging
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from corpora import two_sources, write_jsonl
@@ -20,6 +21,13 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 gc.set_threshold(200_000)  # imports and compiling make millions of objects that stay
+
+
+def pytest_collection_modifyitems(items):
+    """The docs' demo compiles most kernels, so it goes first, beside tests that need few."""
+    first = ("test_docs.py", "etl", "schema", "warehouse", "report", "web", "test_cli.py", "runtime", "verbs")
+    rank = {name: at for at, name in enumerate(first)}
+    items.sort(key=lambda item: rank.get(item.path.relative_to(Path(__file__).parent).parts[0], len(first)))
 
 
 @pytest.fixture(autouse=True)
