@@ -63,8 +63,6 @@ class Database:
             patience,
         )
 
-    _patience = property(fset=lambda self, seconds: setattr(self, "patience", seconds))
-
     def create(self) -> None:
         """Make an empty warehouse, unless there is a file already."""
         if self.path.exists():

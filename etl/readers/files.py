@@ -18,11 +18,9 @@ from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache, partial
 from itertools import count
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, cast
+from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
-import numpy as np
-import pyarrow as pa
 from isal import igzip, isal_zlib
 
 from lexhouse.errors import LexhouseError
@@ -34,8 +32,8 @@ from lexhouse.settings import Loading
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TAR_ENDINGS = (".tar", ".tgz", ".tbz2", ".txz")
 HEAD = 4 * 2**20  # bytes that settle the encoding
-BLOCK = 2**18  # bytes or characters read at a time
-LARGEST_BLOCK = 16  # times BLOCK
+BLOCK = 2**18  # characters read at a time
+LARGEST_BLOCK = 4  # times BLOCK
 _DAMAGE: tuple[Any, ...] = (OSError, EOFError, zlib.error, isal_zlib.error, lzma.LZMAError, BadZipFile)
 _NAME_ENCODING = "Save it as UTF-8, or give `load` the right one with --encoding."
 
@@ -121,54 +119,26 @@ class InputFile:
         """The first 65,536 characters of a text file."""
         return _head(self)
 
-    def blocks(self) -> Generator[bytes]:
-        """The lines in UTF-8, many at a time and each ending in \\n. Never holds one far past the limit."""
-        number, parts = 1, [b""]  # of the line that has not ended yet
-        for data in self._in_utf8():
-            head = data.find(b"\n") if (end := data.rfind(b"\n") + 1) else len(data)
-            is_long = sum(map(len, parts)) + head > MAX_ARTICLE
-            if is_long and len(b"".join([*parts, data[:head]]).decode(errors="ignore")) > MAX_ARTICLE:
-                raise LexhouseError(f"{self.name}, line {number}: {TOO_LONG}")
-            if end:
-                yield self._checked(b"".join([*parts, memoryview(data)[:end]]))
-                number += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
-                parts = []
-            parts.append(data[end:])
-        if last := b"".join(parts):
-            yield self._checked(last + b"\n")
+    def blocks(self) -> Generator[str]:
+        """The lines, many at a time and each with its end. Never holds one far past the limit.
 
-    def _in_utf8(self) -> Iterator[bytes]:
-        """The text, cut anywhere and not yet checked. The stretches grow, so that its top is quick to look at."""
-        sizes = (BLOCK * min(1 + number // 2, LARGEST_BLOCK) for number in count())
+        The blocks grow, so that the top of a file is quick to look at.
+        """
+        number, sizes = 0, (BLOCK * min(1 + nth // 2, LARGEST_BLOCK) for nth in count())
         with self.text() as stream:
-            if self.encoding != "utf-8":
-                while text := stream.read(next(sizes)):
-                    yield text.encode()
-                return
-            raw, is_after_return = cast("IO[bytes]", stream.buffer), False
-            top = raw.read(len(codecs.BOM_UTF8)).removeprefix(codecs.BOM_UTF8)
-            while data := top + raw.read(next(sizes)):
-                top = b""
-                if is_after_return:
-                    data = data.removeprefix(b"\n")
-                is_after_return = data.endswith(b"\r")
-                yield data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
-
-    def _checked(self, block: bytes) -> bytes:
-        """Without a byte order mark. Arrow tests UTF-8 far sooner than Python decodes it, but names no fault."""
-        try:
-            edges = pa.py_buffer(np.array([0, len(block)]))
-            pa.LargeStringArray.from_buffers(1, edges, pa.py_buffer(block)).validate(full=True)
-        except pa.ArrowInvalid:
-            with self._naming_encoding():
-                block.decode()
-        return block.removeprefix(codecs.BOM_UTF8)
+            while block := stream.read(next(sizes)):
+                rest = stream.readline(MAX_ARTICLE + 1)
+                number += block.count("\n") + 1
+                if len(block) - block.rfind("\n") - 1 + len(rest.removesuffix("\n")) > MAX_ARTICLE:
+                    raise LexhouseError(f"{self.name}, line {number}: {TOO_LONG}")
+                block = block.removeprefix("\ufeff") + rest
+                yield block if block.endswith("\n") else block + "\n"
 
     def lines(self) -> Iterator[str]:
-        return (line[:-1].decode() for block in self.blocks() for line in io.BytesIO(block))
+        return (line for block in self.blocks() for line in block.split("\n")[:-1])
 
     @contextmanager
-    def text(self) -> Iterator[io.TextIOWrapper]:
+    def text(self) -> Iterator[IO[str]]:
         """The file as text, with every kind of line end read as \\n."""
         encoding = self.encoding or self.options.encoding or self._detected()
         with self.binary() as stream:
@@ -177,17 +147,12 @@ class InputFile:
                 text = io.TextIOWrapper(stream, "utf-8-sig" if self.encoding == "utf-8" else encoding)
             except LookupError:
                 raise LexhouseError(f'"{encoding}" is not an encoding. Try utf-8 or cp1250.') from None
-            with self._naming_encoding():
+            try:
                 yield text
-
-    @contextmanager
-    def _naming_encoding(self) -> Iterator[None]:
-        try:
-            yield
-        except UnicodeError as error:
-            raise LexhouseError(
-                f"{self.name} is not all in the encoding {self.encoding} ({error}). {_NAME_ENCODING}"
-            ) from error
+            except UnicodeError as error:
+                raise LexhouseError(
+                    f"{self.name} is not all in the encoding {self.encoding} ({error}). {_NAME_ENCODING}"
+                ) from error
 
     def _detected(self) -> str:
         """UTF-8 that is only damaged stays UTF-8, so that it is refused rather than read as a code page."""

@@ -123,7 +123,7 @@ def _text_rows(file: InputFile) -> Iterator[Row]:
 
 def _vertical_rows(file: InputFile) -> Iterator[Row]:
     yield from (_speech(row, file, {}) for row in vertical_rows(file))
-    if sum(block.count(b"<speech ") - block.count(b"</speech>") for block in file.blocks()):
+    if sum(block.count("<speech ") - block.count("</speech>") for block in file.blocks()):
         raise checks.cut_short(file, "a <speech> is not closed")
 
 

@@ -96,8 +96,8 @@ def vertical_rows(file: InputFile) -> Iterator[Row]:
 def _runs(file: InputFile) -> Iterator[tuple[TaggedText, int, int, int, _Markup | None]]:
     """Stretches of a block's tokens, each with the line and the document element that ends it, if one does."""
     blocks = file.blocks()
-    head = next(blocks, b"")
-    layout = _layout(file, head.decode().split("\n"))
+    head = next(blocks, "")
+    layout = _layout(file, head.split("\n"))
     lines, before = _DistinctLines(layout), 0
     for numbers, new, is_afresh in read_ahead(_numbered(chain([head], blocks)), _AT_FIRST):
         if is_afresh:
@@ -111,13 +111,13 @@ def _runs(file: InputFile) -> Iterator[tuple[TaggedText, int, int, int, _Markup 
         before += n_lines
 
 
-def _numbered(blocks: Iterable[bytes]) -> Generator[tuple[NDArray[np.int32], list[str], bool]]:
+def _numbered(blocks: Iterable[str]) -> Generator[tuple[NDArray[np.int32], list[str], bool]]:
     """Per block: its lines as numbered pieces, the lines that are new, and whether the numbers start again."""
     pieces = Pieces()
     for block in blocks:
         if is_afresh := pieces.count > MAX_PIECES:
             pieces = Pieces()
-        yield *pieces.split(block), is_afresh
+        yield *pieces.split(block.encode()), is_afresh
 
 
 class _DistinctLines:
