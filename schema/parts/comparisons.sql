@@ -57,20 +57,27 @@ select d.*, collocates_a, collocates_b
 from differences d left join lists using (comparison, word)
 where is_finding(q);
 
--- `words` is a list of words, or null for every tested word.
---: Each side's most typical lines for a list of tested words (null for all): word, side, rank, article_id,
---: source, published, left_context, keyword, right_context.
-create macro typical_lines(comparison, words, width := 12) as table
+-- The rows of a table of word, article_id and position, with their source, date and line. A word with an underscore
+-- is a joined phrase, or one token that is spelled so.
+create macro lines_of_words(places, width) as table
 with picked as (
     select p.*, case when lower(p.word) in (select f.word from forms f where contains(f.word, '_')) then 1
                      else len(string_split(p.word, '_')) end::integer as length
-    from typical_places p
-    where p.comparison = comparison and (words is null or list_contains(words, p.word))
+    from query_table(places) p
 ),
 spots as (select distinct p.article_id, p.position, p.length from picked p)
-select p.word, p.side, p.rank, p.article_id, a.source, a.published, c.left_context, c.keyword, c.right_context
+select p.*, a.source, a.published, c.left_context, c.keyword, c.right_context
 from picked p join concordance('spots', width) c using (article_id, position, length)
-join articles a using (article_id)
+join articles a using (article_id);
+
+--: Each side's most typical lines for a list of tested words (null for all): word, side, rank, article_id,
+--: source, published, left_context, keyword, right_context.
+create macro typical_lines(comparison, words, width := 12) as table
+with wanted as (
+    from typical_places p where p.comparison = comparison and (words is null or list_contains(words, p.word))
+)
+select p.word, p.side, p.rank, p.article_id, p.source, p.published, p.left_context, p.keyword, p.right_context
+from lines_of_words('wanted', width) p
 union all select _no::varchar, _no::varchar, _no, _no, _no::varchar, _no::varchar::date, _no::varchar, _no::varchar,
                  _no::varchar
 from refusal(result_problem('comparison', comparison))
