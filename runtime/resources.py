@@ -7,7 +7,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -29,6 +29,11 @@ class Limits:
     @cached_property
     def free(self) -> Semaphore:
         """The threads that are not at work."""
+        return Semaphore(self.threads)
+
+    @cached_property
+    def unreserved(self) -> Semaphore:
+        """The threads that are not kept for work `alongside`."""
         return Semaphore(self.threads)
 
 
@@ -140,10 +145,10 @@ def in_parallel[Item, Result](work: Callable[[Item], Result], items: Iterable[It
     if threads == 1:
         yield from map(work, items)
         return
-    free, memory = limits().free, limits().memory
+    free, memory, permit = limits().free, limits().memory, _permit()
 
     def in_turn(item: Item) -> Result:
-        with free, limited(1, memory):
+        with permit, free, limited(1, memory):
             return work(item)
 
     with _lending(free), ThreadPoolExecutor(threads) as pool:
@@ -154,6 +159,11 @@ def in_parallel[Item, Result](work: Callable[[Item], Result], items: Iterable[It
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+def _permit() -> AbstractContextManager[object]:
+    """What other work must have before it takes a thread, and work `alongside` has already."""
+    return nullcontext() if _held.get() is limits().free else limits().unreserved
 
 
 @contextmanager
@@ -170,18 +180,18 @@ def _lending(free: Semaphore) -> Iterator[None]:
 
 
 def alongside[Result](work: Callable[[], Result], words: int = 0) -> Callable[[], Result]:
-    """Start work on a thread that `in_parallel` does without meanwhile. Returns what waits for it.
+    """Start work on a thread that is kept for it, and on any others that are free. Returns what waits for it.
 
     Unless memory `is_roomy` for a text of so many `words`, the work is put off until it is asked for.
     """
-    own = limits()
+    own, permit = limits(), _permit()
     if own.threads == 1 or not is_roomy(words):
         return work
 
     def run() -> Result:
         _current.set(own)
         _held.set(own.free)
-        with own.free:
+        with permit, own.free:
             return work()
 
     pool = ThreadPoolExecutor(1)

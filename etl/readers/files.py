@@ -135,7 +135,12 @@ class InputFile:
                 yield block if block.endswith("\n") else block + "\n"
 
     def lines(self) -> Iterator[str]:
-        return (line for block in self.blocks() for line in block.split("\n")[:-1])
+        """The lines without their ends."""
+        with self.text() as stream:
+            for number, line in enumerate(iter(partial(stream.readline, MAX_ARTICLE + 2), ""), 1):
+                if len(line := line.removesuffix("\n")) > MAX_ARTICLE:
+                    raise LexhouseError(f"{self.name}, line {number}: {TOO_LONG}")
+                yield line if number > 1 else line.removeprefix("\ufeff")
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:

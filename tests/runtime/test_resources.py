@@ -64,3 +64,26 @@ def test_work_alongside_and_in_parallel_may_nest():
     with resources.limited(threads=2):
         results = [resources.alongside(outer) for _ in range(3)]
         assert [result() for result in results] == [6 + 20] * 3
+
+
+def test_a_thread_stays_kept_for_work_alongside_while_that_waits_for_its_own_steps():
+    waiting, finish, busy, seen = threading.Event(), threading.Event(), [], []
+
+    def items():
+        waiting.set()
+        finish.wait(30)
+        yield 1
+
+    def step(item):
+        busy.append(item)
+        time.sleep(0.01)
+        seen.append(len(busy))
+        busy.remove(item)
+
+    with resources.limited(threads=2):
+        result = resources.alongside(lambda: list(resources.in_parallel(abs, items())))
+        waiting.wait(30)
+        list(resources.in_parallel(step, range(8)))
+        finish.set()
+    assert result() == [1]
+    assert set(seen) == {1}

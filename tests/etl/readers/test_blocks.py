@@ -8,26 +8,31 @@ from lexhouse.runtime.resources import limited
 from lexhouse.settings import Loading
 
 
-def lines(folder, content, encoding="utf-8"):
-    (folder / "a.txt").write_bytes(content)
-    return list(InputFile(folder / "a.txt", Loading(encoding=encoding)).lines())
+@pytest.fixture(params=["lines", "blocks"])
+def lines(request):
+    def read(folder, content, encoding="utf-8"):
+        (folder / "a.txt").write_bytes(content)
+        file = InputFile(folder / "a.txt", Loading(encoding=encoding))
+        return list(file.lines()) if request.param == "lines" else "".join(file.blocks()).split("\n")[:-1]
+
+    return read
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("block", [1, 2, 3, 5, 100])
-def test_lines_are_the_same_wherever_a_block_ends(block, encoding, tmp_path, monkeypatch):
+def test_lines_are_the_same_wherever_a_block_ends(lines, block, encoding, tmp_path, monkeypatch):
     monkeypatch.setattr(files, "BLOCK", block)
     content = "\ufeffžluť\r\n\r\n😀\rb\n\r\r\nend".encode(encoding)
     assert lines(tmp_path, content, encoding) == ["žluť", "", "😀", "b", "", "", "end"]
 
 
 @pytest.mark.parametrize("fault", [b"\xff", b"\xc5", b"\xed\xa0\x80", b"\xc0\x80"])
-def test_bytes_that_are_no_utf8_are_refused(fault, tmp_path):
+def test_bytes_that_are_no_utf8_are_refused(lines, fault, tmp_path):
     with pytest.raises(LexhouseError, match="not all in the encoding utf-8"):
         lines(tmp_path, b"one\ntwo" + fault)
 
 
-def test_the_limit_of_a_line_is_in_characters(tmp_path, monkeypatch):
+def test_the_limit_of_a_line_is_in_characters(lines, tmp_path, monkeypatch):
     monkeypatch.setattr(files, "BLOCK", 1)
     monkeypatch.setattr(files, "MAX_ARTICLE", 20)
     assert lines(tmp_path, f"a\n{'ž' * 20}\n".encode()) == ["a", "ž" * 20]
