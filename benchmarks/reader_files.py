@@ -92,12 +92,16 @@ def vertical(article):
     return f'<doc id="{article.id}" source="{escape(article.source)}" date="{article.date}">\n{body}</doc>\n'
 
 
+def escaped_rtf(lines):
+    return rtf([re.sub(r"[\\{}]", r"\\\g<0>", line) for line in lines])
+
+
 def nexis(articles):
     def lines(article):
         top = [article.title, article.source, day(article, "%B %d, %Y %A"), "Copyright 2020 Example Press"]
         return [*top, "Length:\xa0500 words", "Body", *paragraphs(article), "End of Document"]
 
-    return rtf([line for article in articles for line in lines(article)])
+    return escaped_rtf([line for article in articles for line in lines(article)])
 
 
 def factiva(articles):
@@ -210,7 +214,7 @@ WRITERS = {
     "parlamint": in_files(".xml", PER_EXPORT, parlamint),
     "document-docx": one_each(".docx", docx),
     "document-odt": one_each(".odt", lambda article: odt_of(tagged(article, "t:p"))),
-    "document-rtf": one_each(".rtf", lambda article: rtf(paragraphs(article))),
+    "document-rtf": one_each(".rtf", lambda article: escaped_rtf(paragraphs(article))),
     "document-pdf": one_each(".pdf", pdf_pages),
     "document-html": one_each(".html", web_page),
     "subtitles": one_each(".srt", subtitles),

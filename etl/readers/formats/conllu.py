@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from lexhouse.errors import LexhouseError
 from lexhouse.etl.readers.files import InputFile
@@ -12,7 +13,7 @@ from lexhouse.etl.text.lemmas import Token, main_part
 from lexhouse.etl.text.tagged_text import TaggedText
 from lexhouse.warehouse.tokens import GLUED, NEW_LINE, SPACE
 
-_CONLLU_ID = re.compile(r"[0-9]{1,9}([-.][0-9]{1,9})?")
+_CONLLU_ID = re.compile(r"(?:[0-9]{1,9}([-.]))?([0-9]{1,9})")
 _CONLLU_FIELDS = ("source", "date", "title", "author", "speaker", "year", "genre")
 
 
@@ -75,28 +76,38 @@ def _add_sentence(text: TaggedText, body: list[tuple[int, str]]) -> None:
     range_end = 0
     for number, line in body:
         cells = line.split("\t")
-        if len(cells) != 10 or not _CONLLU_ID.fullmatch(cells[0]) or not cells[1].strip():
+        if len(cells) != 10 or (place := _place(cells[0])) is None or not cells[1].strip():
             raise LexhouseError(f"line {number} is not a CoNLL-U row of ten cells between tabs.")
-        if "-" in cells[0]:
-            range_end = int(cells[0].split("-")[1])
+        kind, last = place
+        if kind == "-":
+            range_end = last
             written.append((cells, []))
-        elif "." not in cells[0]:
-            if not written or int(cells[0]) > range_end:
+        elif not kind:
+            if not written or last > range_end:
                 written.append((cells, []))
-            written[-1][1].append(
-                Token(cells[1], *(None if cell in ("_", "") else cell for cell in cells[2:5]))
-            )
+            written[-1][1].append(_token(cells[1], cells[2], cells[3], cells[4]))
     spacing = NEW_LINE
     for cells, words in written:
-        if (
-            len(words) < 2
-            or not re.search("['’]", cells[1])
-            or "".join(word.form for word in words) != cells[1]
+        is_whole = len(words) == 1 and words[0].form == cells[1]
+        if not is_whole and not (
+            re.search("['’]", cells[1]) and "".join(word.form for word in words) == cells[1]
         ):
             words = [main_part(words or [Token("")])._replace(form=cells[1])]
         for at, word in enumerate(words):
             text.add(word, GLUED if at else spacing)
         spacing = GLUED if "SpaceAfter=No" in cells[9] else SPACE
+
+
+@lru_cache(1000)
+def _place(cell: str) -> tuple[str, int] | None:
+    """For an id such as 3, 3-4 or 3.1: the sign in it, if any, and its last number."""
+    found = _CONLLU_ID.fullmatch(cell)
+    return (found[1] or "", int(found[2])) if found else None
+
+
+@lru_cache(100_000)
+def _token(form: str, *tags: str) -> Token:
+    return Token(form, *(None if cell in ("_", "") else cell for cell in tags))
 
 
 READERS = [Reader("conllu", (".conllu", ".conll"), conllu_rows)]
