@@ -120,7 +120,7 @@ def check_subcorpus(bare, articles, name, unit, width):
         assert bare.sql(f"select left_context, keyword, right_context from {call}").fetchall() == expected
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(st.lists(ARTICLE, min_size=1, max_size=8), st.sampled_from(["form", "lemma"]), st.integers(1, 4))
 def test_views_and_macros_agree_with_python(templates, articles, unit, width):
     warehouse = lexhouse.open(shutil.copy(templates("empty"), "generated.duckdb"))

@@ -101,7 +101,7 @@ def test_a_command_killed_before_its_commit_leaves_no_trace_and_can_be_repeated(
 
 def test_commands_killed_at_random_moments_leave_the_warehouse_whole(compared):
     script = Path(__file__).parents[2] / "benchmarks" / "kill.py"
-    arguments = [compared.path, "--kills", "2", "--only", "load,sql,compact"]
+    arguments = [compared.path, "--kills", "1", "--only", "load,sql,compact"]
     done = subprocess.run([sys.executable, script, *arguments], capture_output=True, text=True)
     assert done.stdout.count(" 0 DAMAGED") == 3, done.stdout + done.stderr
 

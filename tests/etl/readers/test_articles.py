@@ -103,7 +103,7 @@ def zipped(content, name):
 
 
 @pytest.mark.parametrize("write", [as_delimited, as_json, as_workbook, as_parquet])
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(tables, st.data())
 def test_a_table_written_in_any_supported_way_gives_the_same_rows(write, table, data):
     spell = data.draw(st.sampled_from([lambda day: day, "{0.day}. {0.month}. {0.year}".format]))

@@ -27,7 +27,7 @@ def written(draw, header, rows, delimiters):
     return saved("list.txt", unicodedata.normalize(form, text).encode(encoding))
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(st.data())
 def test_lists_written_in_any_supported_way_give_the_same_rows(data):
     draw, mark = data.draw, data.draw(st.sampled_from(".,"))

@@ -4,11 +4,10 @@ import pytest
 
 from lexhouse.errors import LexhouseError
 
-spacy = pytest.importorskip("spacy")
-
 
 @pytest.fixture(scope="module")
 def tagger(tmp_path_factory):
+    spacy = pytest.importorskip("spacy")
     pipeline = spacy.blank("cs")
     rules = pipeline.add_pipe("attribute_ruler")
     rules.add([[{"LOWER": "tu"}, {"LOWER": "při"}]], {"LEMMA": "pře", "POS": "NOUN"}, index=1)
