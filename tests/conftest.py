@@ -25,9 +25,23 @@ gc.set_threshold(200_000)  # imports and compiling make millions of objects that
 
 def pytest_collection_modifyitems(items):
     """The docs' demo compiles most kernels, so it goes first, beside tests that need few."""
-    first = ("test_docs.py", "etl", "schema", "warehouse", "report", "web", "test_cli.py", "runtime", "verbs")
-    rank = {name: at for at, name in enumerate(first)}
-    items.sort(key=lambda item: rank.get(item.path.relative_to(Path(__file__).parent).parts[0], len(first)))
+    first = (
+        "test_docs.py",
+        "etl/readers",
+        "etl/text",
+        "etl/test",
+        "schema",
+        "warehouse",
+        "report",
+        "web",
+        "test_cli",
+    )
+
+    def rank(item):
+        path = item.path.relative_to(Path(__file__).parent).as_posix()
+        return next((at for at, start in enumerate(first) if path.startswith(start)), len(first))
+
+    items.sort(key=rank)
 
 
 @pytest.fixture(autouse=True)
