@@ -34,6 +34,7 @@ def test_the_built_wheel_runs_the_main_job_outside_the_checkout(tmp_path):
     run("-m", "lexhouse", "load", write_jsonl("news.jsonl", two_sources()), "--lang", "en", **installed)
     summary = run("-m", "lexhouse", "compare", "north", "south", "--epochs", "1", **installed)
     assert " 1  bank " in summary
+    assert "bank" in Path(run("-m", "lexhouse", "report", **installed).strip()).read_text("utf-8")
     data = ("analysis/evaluation/presets", "analysis/evaluation/similarity_tests", "etl/text/function_words")
     for folder in (*data, "report/page/templates", "report/page/static", "web/templates", "web/static"):
         assert sorted(os.listdir(f"site/lexhouse/{folder}")) == sorted(os.listdir(ROOT / folder))
