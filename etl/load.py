@@ -11,7 +11,9 @@ from dataclasses import asdict
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from lexhouse.errors import LexhouseError
 from lexhouse.etl import marks, sources
@@ -34,9 +36,6 @@ from lexhouse.warehouse.removal import delete_articles
 from lexhouse.warehouse.runs import next_id, record
 from lexhouse.warehouse.session import Session
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 type Input = str | Path | pd.DataFrame
 PREVIEW_ARTICLES, PREVIEW_FILES = 3, 10
 OUTCOMES = ["added", "already_there", "replaced", "empty", "undated", "rejected"]
@@ -56,7 +55,7 @@ def inputs_of(given: Sequence[Any]) -> list[Input]:
     return [each if frames.is_frame(each) else Path(each) for each in found]
 
 
-def load(database: Database, paths: Sequence[Input], options: Loading) -> list[dict[str, object]]:
+def load(database: Database, paths: Sequence[Input], options: Loading) -> pd.DataFrame:
     """One row per file, or per folder of documents, with what became of its articles."""
     started = time.time()
     with _nothing_loaded():
@@ -72,13 +71,11 @@ def load(database: Database, paths: Sequence[Input], options: Loading) -> list[d
                 with progress("Loading", sum(each.file.size for each in chain(*groups))) as advance:
                     summary = [loader.read(readers, advance) for readers in groups]
                 loader.finish(settings, started)
-    return summary
+    return pd.DataFrame(summary)
 
 
 def preview(paths: Sequence[Input], options: Loading) -> pd.DataFrame:
     """The first articles of the first files, as `load` would store them. It opens no warehouse."""
-    import pandas as pd
-
     shown = []
     for readers in _groups(paths, options)[:PREVIEW_FILES]:
         articles = chain.from_iterable(each.articles(partial(_stop_at, each)) for each in readers)

@@ -12,7 +12,6 @@ from lexhouse.verbs.base import File, Verbs
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-    from pyarrow import Table
 
 
 class LoadingVerbs(Verbs):
@@ -26,8 +25,8 @@ class LoadingVerbs(Verbs):
         article_element: str | None = None, vertical_cells: str | None = None, input_format: str | None = None,
         encoding: str | None = None, date_order: str | None = None, skip_bad_rows: bool = False,
         on_changed: str = Loading.on_changed, tagger: str | None = None, dry_run: bool = False,
-        threads: int | None = None, arrow: bool = False,
-    ) -> DataFrame | Table:  # fmt: skip
+        threads: int | None = None,
+    ) -> DataFrame:  # fmt: skip
         """Add articles from files, creating the warehouse if need be.
 
         Args:
@@ -52,7 +51,6 @@ class LoadingVerbs(Verbs):
             tagger: spacy:MODEL lemmatises and tags in context.
             dry_run: Show the first articles as they would be stored, and write nothing.
             threads: Default: all that are allowed. With 1, a seed fixes training.
-            arrow: Return a PyArrow table in place of a data frame, except after a dry run.
 
         Returns:
             A row per file, with what became of its articles. After a dry run, a row per article.
@@ -61,16 +59,11 @@ class LoadingVerbs(Verbs):
             lexhouse load repubblica.csv giornale.jsonl.gz --lang it
         """
         options = take(Loading, locals(), {"metadata": metadata and str(metadata)})
-        import pyarrow as pa
-
         from lexhouse.etl.load import inputs_of, load, preview
 
         with few_collections(), self._database(threads) as database:
             inputs = inputs_of(paths)
-            if dry_run:
-                return preview(inputs, options)
-            summary = pa.Table.from_pylist(load(database, inputs, options))
-        return summary if arrow else summary.to_pandas()
+            return preview(inputs, options) if dry_run else load(database, inputs, options)
 
     def override(
         self, *, lemmas: File | None = None, function_words: File | None = None,

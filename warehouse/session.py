@@ -71,14 +71,6 @@ def _bound(values: tuple[Any, ...]) -> list[Any] | dict[str, Any]:
     return list(map(plain, values))
 
 
-def _as_array(column: Any) -> pa.Array:
-    """NaN and pandas's missing values become null. Looking for those in a list imports pandas."""
-    import pyarrow as pa
-
-    is_whole = isinstance(column, list) and set(map(type, column)) <= {str, int, bool, type(None)}
-    return pa.array(column, from_pandas=not is_whole)
-
-
 class Session:
     def __init__(self, connection: DuckDBPyConnection) -> None:
         self.connection = connection
@@ -199,7 +191,7 @@ class Session:
                 return
             rows = {name: [row[name] for row in rows] for name in rows[0]}
         if not isinstance(rows, pa.Table):
-            rows = pa.table({name: _as_array(column) for name, column in rows.items()})
+            rows = pa.table({name: pa.array(column, from_pandas=True) for name, column in rows.items()})
         extra = "".join(f", ? as {quoted(name)}" for name in constants)
         # DuckDB holds on to a registered object until the transaction ends. Through a generator, the rows
         # are freed as soon as they have been read.

@@ -22,7 +22,7 @@ CHUNK = 1000  # rows that are converted at a time
 
 
 def is_frame(value: object) -> TypeGuard[pd.DataFrame]:
-    """Nothing is one until pandas has been imported, which a load of files does without."""
+    """Nothing is one until pandas has been imported."""
     return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame)
 
 
